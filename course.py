@@ -52,7 +52,7 @@ def main(arguments: list[str]) -> int:
             "--no-loadscope-reorder",
         ]  # a file stays in one process
         return subprocess.call([PYTHON, "-m", *pytest, *arguments[1:]], cwd=ROOT)
-    return subprocess.call([PYTHON, "-m", "course_utils.cli", *arguments])
+    return subprocess.call([PYTHON, "-m", "course_tools.cli", *arguments])
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ for n in 20, 100:
         command = [
             sys.executable,
             "-m",
-            "course_utils.cli",
+            "course_tools.cli",
             "grade",
             f"{folder}/in",
             "--out",

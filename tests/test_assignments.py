@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from course_utils.cli import main
-from course_utils.instructor.assignments import load_assignments
-from course_utils.instructor.build import exercise_files
+from course_tools.cli import main
+from course_tools.publishing.assignments import load_assignments
+from course_tools.publishing.build import exercise_files
 from course_utils.paths import COURSE
 
 ASSIGNMENTS = load_assignments()

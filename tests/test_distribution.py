@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from course_utils import student_copy
-from course_utils.cli import main
-from course_utils.instructor.assignments import load_assignments
+from course_tools import student_copy
+from course_tools.cli import main
+from course_tools.publishing.assignments import load_assignments
 from course_utils.paths import COURSE
 
 
@@ -24,7 +24,8 @@ def secrets():
     """The longer lines of graded answers, hidden tests, model answers and the test's source."""
     lines = {
         line.strip()
-        for line in (COURSE / "solutions/exam.py").read_text("utf-8").splitlines()
+        for path in COURSE.glob("solutions/exam/*.py")
+        for line in path.read_text("utf-8").splitlines()
         if "def " in line
     }
     for assignment in load_assignments().values():
@@ -45,7 +46,7 @@ def text_of(name, content):
 
 
 def assert_no_leak(files):
-    assert not [name for name in files if "solutions/" in name]
+    assert not [name for name in files if re.search("(solutions|grading|publishing)/", name)]
     prose = {
         name: content for name, content in files.items() if name.endswith((".ipynb", ".py", ".md", ".html"))
     }
@@ -76,6 +77,10 @@ def archives(clone):
     return next(clone.glob("dist/*.whl")), next(clone.glob("dist/*.tar.gz"))
 
 
+def modules_in(package):
+    return {path.relative_to(package) for path in package.rglob("*.py")}
+
+
 def install_and_start(target, folder):
     """Into a new environment that borrows this one's libraries, but not its copy of the course."""
     environment = folder / "python"
@@ -91,7 +96,9 @@ def install_and_start(target, folder):
     for kind in "lectures", "exercises":
         assert sorted(os.listdir(home / kind)) == sorted(path.name for path in COURSE.glob(f"{kind}/*.ipynb"))
     program = "import course_utils as c; c.datasets.mnist(), c.datasets.films(), c.explore, c.check; print(c.__file__)"
-    assert str(environment) in subprocess.check_output([python, "-c", program], cwd=home, text=True)
+    package = Path(subprocess.check_output([python, "-c", program], cwd=home, text=True).strip()).parent
+    assert package.is_relative_to(environment) and modules_in(package) == modules_in(COURSE / "course_utils")
+    assert list(package.parent.glob("course_tools/jupyter/labconfig/*.json"))
 
 
 def test_the_wheel_and_the_source_archive_hold_no_solution(archives):
@@ -141,7 +148,7 @@ def test_starting_again_keeps_work_and_announces_a_newer_version_once(tmp_path, 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, "-m", "course_utils.cli", "site", folder], check=True)  # warnings fail it
+    subprocess.run([sys.executable, "-m", "course_tools.cli", "site", folder], check=True)  # warnings fail it
     return folder
 
 

@@ -1,7 +1,6 @@
 """The printed test. Each oracle reads the numbers off the question, and the bold results off the key."""
 
 import re
-import runpy
 from dataclasses import FrozenInstanceError
 from fractions import Fraction
 
@@ -9,11 +8,12 @@ import numpy as np
 import pytest
 from scipy.stats import entropy
 
+from course_tools.cli import main
+from course_tools.publishing.exam import exam_source
 from course_utils import lle, neighbors, pca, tsne
-from course_utils.cli import main
 from course_utils.paths import COURSE
 
-SOURCE = COURSE / "solutions" / "exam.py"
+SOURCE = COURSE / "solutions" / "exam"
 SEEDS = range(300)
 
 pytestmark = pytest.mark.skipif(not SOURCE.exists(), reason="this copy of the course has no solutions/")
@@ -21,12 +21,12 @@ pytestmark = pytest.mark.skipif(not SOURCE.exists(), reason="this copy of the co
 
 @pytest.fixture(scope="module")
 def source():
-    return runpy.run_path(str(SOURCE))
+    return exam_source()
 
 
 @pytest.fixture(scope="module")
 def papers(source):
-    return [source["questions"](seed) for seed in SEEDS]
+    return [source.questions(seed) for seed in SEEDS]
 
 
 def fractions(text):
@@ -199,7 +199,7 @@ def test_the_points_add_up(papers):
 
 def test_the_text_is_plain_and_the_numbers_are_small(source, papers):
     texts = [text for paper in papers for question in paper for text in (question.text, question.answer)]
-    for text in [source["INSTRUCTIONS"], *texts]:
+    for text in [source.INSTRUCTIONS, *texts]:
         assert not re.search(r"[$\\<>{}]|\d\.\d|-\d|Fraction\(", text)
         assert all(
             abs(x.numerator) <= 200 and x.denominator <= 100 for x in fractions(" ".join(results(text)))
@@ -207,7 +207,7 @@ def test_the_text_is_plain_and_the_numbers_are_small(source, papers):
 
 
 def test_a_seed_repeats(papers):
-    again = runpy.run_path(str(SOURCE))["questions"](7)
+    again = exam_source().questions(7)
     assert list(map(vars, again)) == list(map(vars, papers[7]))
     with pytest.raises(FrozenInstanceError):
         again[0].points = 0

@@ -11,9 +11,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_utils.cli import main
-from course_utils.instructor import assignments, autograde, grade, sandbox
-from course_utils.instructor.submissions import find_submissions
+from course_tools.cli import main
+from course_tools.grading import autograde, grade, sandbox
+from course_tools.grading.submissions import find_submissions
+from course_tools.publishing import assignments
 
 DOUBLE, HALF = "def double(x):\n    return 2 * x", "def half(x):\n    return x / 2"
 SECRET = 987654

@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from course_utils.launch import lab_command, lab_environment
+from course_tools.launch import lab_command, lab_environment
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 SCREEN = {"width": 1280, "height": 720}

@@ -10,8 +10,8 @@ from typing import Any
 import nbformat
 from nbgrader import preprocessors, utils
 
-from ..paths import COURSE
-from ..validation import InputError
+from course_utils.paths import COURSE
+from course_utils.validation import InputError
 
 SOLUTIONS = COURSE / "solutions"
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError"

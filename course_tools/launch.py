@@ -6,7 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .paths import COURSE, PACKAGE
+from course_utils.paths import COURSE, PACKAGE
+
 from .student_copy import copy_course
 
 FIRST_LECTURE = "lectures/00_start_here.ipynb"
@@ -24,7 +25,7 @@ def lab_command(folder: Path) -> list[str]:
 
 def lab_environment() -> dict[str, str]:
     """Adds the course's default settings, which keep Jupyter's news from popping up over a slide."""
-    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(PACKAGE / "jupyter")]
+    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).resolve().parent / "jupyter")]
     return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, paths))}
 
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..tables.export import write_table, write_whole
+from course_utils.tables.export import write_table, write_whole
+
+from ..publishing.pages import page
 from .autograde import FATAL
 from .marks import add_unmarked, mark_key, read_marks
-from .pages import page
 from .records import Record, fingerprint
 
 Marks = dict[str, tuple[float | None, str]]

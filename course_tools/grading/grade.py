@@ -10,10 +10,11 @@ from pathlib import Path
 import nbformat
 from tqdm import tqdm
 
-from ..validation import InputError
+from course_utils.validation import InputError
+
+from ..publishing.assignments import SOLUTIONS, Assignment, grade_id, load_assignments
 from . import autograde
 from .answers import extract_work, identify, read_cells
-from .assignments import SOLUTIONS, Assignment, grade_id, load_assignments
 from .marks import read_marks
 from .records import Record, forget_superseded, load_record, load_records, save_record
 from .reports import write_reports

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from ..validation import InputError
+from course_utils.validation import InputError
 
 LARGEST_NOTEBOOK = 50_000_000  # bytes
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")

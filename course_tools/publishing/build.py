@@ -5,16 +5,16 @@ from pathlib import Path
 
 import nbformat
 
-from ..paths import COURSE
-from ..validation import InputError
+from course_utils.paths import COURSE
+from course_utils.validation import InputError
+
 from .assignments import load_assignments
 from .exam import practice_notebook
 
 # Nothing else is released, so that a stray file cannot leak.
 RELEASED = [
     *("LICENSE", "course.py", "pyproject.toml", "requirements.txt"),
-    *("course_utils/*.py", "course_utils/jupyter/labconfig/*.json"),
-    *(f"course_utils/{part}/*.py" for part in ("checks", "datasets", "explore", "plots", "tables")),
+    *("course_utils/**/*.py", "course_tools/*.py", "course_tools/jupyter/**/*.json"),
     *("data/README.md", "data/mnist.npz", "data/wholesale.csv", "data/datasaurus.csv"),
     *("data/films.csv", "data/film_ratings.csv", "lectures/[0-9][0-9]_*.ipynb"),
 ]

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from .validation import InputError, check_positive
+from course_utils.validation import InputError, check_positive
 
 
 def parser() -> argparse.ArgumentParser:
@@ -45,30 +45,30 @@ def run(options: argparse.Namespace) -> int:
 
         return start(options.folder, open_it=not options.no_open)
     if options.command == "grade":
-        from .instructor.grade import grade
-        from .instructor.sandbox import Limits
+        from .grading.grade import grade
+        from .grading.sandbox import Limits
 
         check_positive("--timeout", options.timeout)
         check_positive("--memory", options.memory)
         limits = Limits(options.timeout, options.memory, sandbox=not options.no_sandbox)
         print(grade(options.submissions, options.out, limits, options.assignment))
     elif options.command == "exam":
-        from .instructor.exam import exam
+        from .publishing.exam import exam
 
         exam(options.seed, options.out)
         print(f"Wrote paper.html and key.html in {options.out}.")
     elif options.command == "site":
-        from .instructor.site import build_site
+        from .publishing.site import build_site
 
         build_site(options.folder)
         print(f"Open {options.folder / 'index.html'}.")
     elif options.command == "release":
-        from .instructor.build import release
+        from .publishing.build import release
 
         release(options.folder)
         print(f"Wrote the students' bundle in {options.folder}.")
     else:
-        from .instructor.build import build
+        from .publishing.build import build
 
         build()
         print("exercises/ is up to date.")

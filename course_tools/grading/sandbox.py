@@ -15,10 +15,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ..paths import DATA, PACKAGE
-from ..validation import InputError
+from course_utils.paths import DATA, PACKAGE
+from course_utils.validation import InputError
 
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"]
+TOOLS = Path(__file__).resolve().parents[1]
 SCRATCH_BYTES = 200_000_000
 TIMED_OUT, CRASHED = "timed out", "crashed"
 
@@ -52,7 +53,9 @@ def require_sandbox() -> None:
 def _bubblewrap(private: tuple[Path, ...]) -> list[str]:
     """No network, no other processes, and a read-only view of just Python and the course's package."""
     python = [sys.prefix, sys.base_prefix]
-    visible = {Path(path) for path in [*SYSTEM, *python, str(PACKAGE), str(DATA)] if Path(path).exists()}
+    visible = {
+        Path(path) for path in map(str, [*SYSTEM, *python, PACKAGE, DATA, TOOLS]) if Path(path).exists()
+    }
     hidden = {path.resolve() for path in (Path.home(), *private) if path.exists()}
     hidden = {path for path in hidden if any(path.is_relative_to(folder) for folder in visible)}
     command = [
@@ -87,7 +90,7 @@ class Session:
         environment |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
         environment |= dict.fromkeys(["XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"], caches)
         environment |= {"HOME": home, "USERPROFILE": home, "PATH": os.defpath, "MPLBACKEND": "agg"}
-        command = [sys.executable, "-m", "course_utils.instructor.runner", str(limits.megabytes)]
+        command = [sys.executable, "-m", "course_tools.grading.runner", str(limits.megabytes)]
         command += ["yes" if limits.sandbox else "", "" if trusted else shared]
         if limits.sandbox:
             mount = ["--bind" if trusted else "--ro-bind", str(cache), shared, "--remount-ro", "/"]

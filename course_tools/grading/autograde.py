@@ -4,8 +4,8 @@ import threading
 import time
 from pathlib import Path
 
+from ..publishing.assignments import Assignment, grade_id
 from .answers import Work
-from .assignments import Assignment, grade_id
 from .sandbox import CRASHED, TIMED_OUT, Limits, Session
 from .submissions import UngradableError
 

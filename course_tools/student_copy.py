@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from .paths import COURSE
+from course_utils.paths import COURSE
 
 RECORD = ".course-files.json"  # the SHA-256 of the version of each file that was last handed over
 

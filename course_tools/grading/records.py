@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..tables.export import write_whole
-from .assignments import Assignment, grade_id, points
+from course_utils.tables.export import write_whole
+
+from ..publishing.assignments import Assignment, grade_id, points
 
 FORMAT = 1
 

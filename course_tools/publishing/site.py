@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sphinx.cmd.build import build_main
 
-from ..paths import COURSE
-from ..validation import InputError
+from course_utils.paths import COURSE
+from course_utils.validation import InputError
 
 PUBLISHED = [
     "README.md",

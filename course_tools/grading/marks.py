@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..tables import read_table, write_table
-from ..validation import InputError
+from course_utils.tables import read_table, write_table
+from course_utils.validation import InputError
+
 from .records import Record, fingerprint
 
 COLUMNS = ["student", "assignment", "question", "max_points", "points", "comment", "answer", "file", "key"]

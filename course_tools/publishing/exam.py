@@ -1,13 +1,15 @@
-"""`course exam`: the printed test and its key. The questions stay in `solutions/exam.py`."""
+"""`course exam`: the printed test and its key. The questions stay in `solutions/exam/`."""
 
-import runpy
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
 import mistune
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from ..validation import InputError
+from course_utils.validation import InputError
+
 from .assignments import SOLUTIONS, load_assignments
 from .pages import page
 
@@ -16,10 +18,10 @@ PRACTICE_SEED = 0
 
 def exam(seed: int, folder: Path) -> None:
     """Write `paper.html` and `key.html`, ready to print."""
-    source, title = _source(), "Practice test" if seed == PRACTICE_SEED else "Test"
-    questions = source["questions"](seed)
+    source, title = exam_source(), "Practice test" if seed == PRACTICE_SEED else "Test"
+    questions = source.questions(seed)
     markdown: Any = mistune.create_markdown(plugins=["table"])
-    paper, key = [markdown(source["INSTRUCTIONS"])], [f"<p>Seed {seed}.</p>"]
+    paper, key = [markdown(source.INSTRUCTIONS)], [f"<p>Seed {seed}.</p>"]
     for number, question in enumerate(questions, start=1):
         asked = markdown(_asked(number, question))
         paper.append(f'<section>{asked}<div class="room"></div></section>')
@@ -35,11 +37,9 @@ def exam(seed: int, folder: Path) -> None:
 
 def practice_notebook() -> Any:
     """The practice paper, without its key."""
-    source = _source()
-    texts = [f"# Practice test\n\n{source['INSTRUCTIONS']}"]
-    texts += [
-        _asked(number, question) for number, question in enumerate(source["questions"](PRACTICE_SEED), 1)
-    ]
+    source = exam_source()
+    texts = [f"# Practice test\n\n{source.INSTRUCTIONS}"]
+    texts += [_asked(number, question) for number, question in enumerate(source.questions(PRACTICE_SEED), 1)]
     return new_notebook(
         cells=[new_markdown_cell(text, id=f"part-{number}") for number, text in enumerate(texts)],
         metadata={
@@ -52,6 +52,10 @@ def _asked(number: int, question: Any) -> str:
     return f"## {number}. {question.title} ({question.points} points)\n\n{question.text}"
 
 
-def _source() -> dict[str, Any]:
+def exam_source() -> Any:
+    """The package `solutions/exam`, which is on nobody's import path."""
     load_assignments()  # explains a missing solutions/
-    return runpy.run_path(str(SOLUTIONS / "exam.py"))
+    spec: Any = spec_from_file_location("course_exam", SOLUTIONS / "exam/__init__.py")
+    sys.modules[spec.name] = source = module_from_spec(spec)
+    spec.loader.exec_module(source)
+    return source

@@ -14,7 +14,7 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader import utils
 
-from .assignments import TEXT_STUB, Assignment, grade_id, is_setup
+from ..publishing.assignments import TEXT_STUB, Assignment, grade_id, is_setup
 from .submissions import UngradableError
 
 

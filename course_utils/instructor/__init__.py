@@ -1,1 +1,0 @@
-"""Build, release and grade the assignments. Only this package imports nbgrader."""

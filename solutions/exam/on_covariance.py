@@ -1,0 +1,132 @@
+"""Questions 1 and 2: covariance, correlation, and what a covariance of zero means."""
+
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import isqrt
+from random import Random
+
+from .arithmetic import Vector, dot, shuffled, squared_length
+from .layout import Question, bold, claim, factor, part, question, show, table
+
+# Five deviations whose standard deviation is 1, 2 or 3.
+DEVIATIONS = [
+    row
+    for row in combinations_with_replacement(range(-5, 6), 5)
+    if sum(row) == 0 and squared_length(row) in (4, 16, 36)
+]
+
+
+def draw_deviations(rng: Random) -> tuple[Vector, Vector]:
+    """Five distinct points with unequal spreads, neither uncorrelated nor on a line."""
+    while True:
+        dx, dy = (shuffled(rng, rng.choice(DEVIATIONS)) for _ in range(2))
+        xx, xy, yy = dot(dx, dx), dot(dx, dy), dot(dy, dy)
+        if xx != yy and xy % 2 == 0 and 0 < xy**2 < xx * yy and len(set(zip(dx, dy, strict=True))) == 5:
+            return dx, dy
+
+
+def covariance(rng: Random) -> Question:
+    dx, dy = draw_deviations(rng)
+    mean_x, mean_y = (rng.randint(1, 6) - min(row) for row in (dx, dy))
+    xx, xy, yy = dot(dx, dx), dot(dx, dy), dot(dy, dy)
+    cov, sx, sy = Fraction(xy, 4), isqrt(xx // 4), isqrt(yy // 4)
+    r = cov / (sx * sy)
+    scaled, shifted = shuffled(rng, "xy")
+    scale, shift = rng.choice([-10, -4, -2, 2, 4, 10]), rng.choice([5, 20, 50, 100])
+    working = table(
+        ["point", *"ABCDE", "sum"],
+        ["deviation of x", *dx, 0],
+        ["deviation of y", *dy, 0],
+        ["product", *(a * b for a, b in zip(dx, dy, strict=True)), xy],
+    )
+    matrix = table(["C", "x", "y"], ["x", bold(sx**2), bold(cov)], ["y", bold(cov), bold(sy**2)])
+    return question(
+        "Covariance and correlation",
+        "Five points have two features, x and y.\n\n"
+        + table(["point", *"ABCDE"], ["x", *(mean_x + a for a in dx)], ["y", *(mean_y + b for b in dy)]),
+        part(
+            "Find the two means, and the 2 × 2 covariance matrix C.",
+            f"The means are {bold(mean_x)} and {bold(mean_y)}.\n\n{working}\n\n"
+            f"The squared deviations sum to {xx} for x and {yy} for y. Divide by N − 1 = 4:\n\n{matrix}",
+            "the means",
+            "var(x)",
+            "var(y)",
+            "the covariance",
+        ),
+        part(
+            "Find the correlation r.",
+            f"The standard deviations are {sx} and {sy}, so r = {factor(cov)} / ({sx} × {sy}) = {bold(r)}.",
+            "r",
+        ),
+        part(
+            f"Every {scaled} is multiplied by {show(scale)}, and {shift} is added to every {shifted}. "
+            "Without starting again, give the new covariance of x and y, and the new r.",
+            f"Adding changes no deviation, so the covariance is {show(scale)} × {factor(cov)} = "
+            f"{bold(scale * cov)}. The standard deviation of {scaled} is {abs(scale)} times as large, "
+            f"so r is {bold(r if scale > 0 else -r)}.",
+            "the covariance",
+            "r",
+        ),
+    )
+
+
+COVARIANCE_CLAIMS = [
+    ("These two features are independent.", False, "Here x decides y exactly. Covariance misses the bend."),
+    ("Knowing x is of no help in predicting y here.", False, "Here x decides y exactly, along a bent line."),
+    (
+        "The correlation would reveal a link here that the covariance misses.",
+        False,
+        "It is the covariance divided by the standard deviations, so it is 0 too.",
+    ),
+    (
+        "Measuring y in smaller units would give these features a positive covariance.",
+        False,
+        "A change of units multiplies the covariance by a constant, and 0 stays 0.",
+    ),
+    (
+        "These features are strongly related, although they have no straight-line trend.",
+        True,
+        "Here x decides y exactly, but the falling half cancels the rising half.",
+    ),
+    (
+        "One more point could give these features a correlation near 1.",
+        True,
+        "A point far above both means has a huge product of deviations, which outweighs all the others.",
+    ),
+    (
+        "Two independent features would also have a true covariance of 0.",
+        True,
+        "Whatever x is, y's deviation averages 0, and so does the product. The converse fails, as here.",
+    ),
+]
+
+
+def draw_bend(rng: Random) -> tuple[Vector, Vector]:
+    """Deviations of five points on a parabola or a V, either way up."""
+    while True:
+        near, far = sorted(rng.sample(range(1, 6), 2))
+        power, slope = rng.choice([1, 2]), rng.choice([-3, -2, -1, 1, 2, 3])
+        dx = [-far, -near, 0, near, far]
+        y = [slope * abs(a) ** power for a in dx]
+        if sum(y) % 5 == 0 and abs(y[0]) <= 18:
+            return dx, [b - sum(y) // 5 for b in y]
+
+
+def zero_covariance(rng: Random) -> Question:
+    dx, dy = draw_bend(rng)
+    mean_x, mean_y = (rng.randint(0, 5) - min(row) for row in (dx, dy))
+    products = [a * b for a, b in zip(dx, dy, strict=True)]
+    return question(
+        "Another pair of features",
+        "Here are five more points.\n\n"
+        + table(["point", *"ABCDE"], ["x", *(mean_x + a for a in dx)], ["y", *(mean_y + b for b in dy)]),
+        part(
+            "Show that the covariance of x and y is 0.",
+            f"The means are {bold(mean_x)} and {bold(mean_y)}. The deviations are {show(dx)} and {show(dy)}, "
+            f"with the products {bold(products)}. These cancel in pairs, so the covariance is "
+            f"{bold(Fraction(sum(products), 4))}.",
+            "the deviations",
+            "the products, or an argument from symmetry",
+        ),
+        claim(*rng.choice(COVARIANCE_CLAIMS)),
+    )
