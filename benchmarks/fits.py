@@ -1,18 +1,24 @@
 """Time the fits beside scikit-learn and openTSNE: all cores, equal steps, and the quality of each map.
 
-python benchmarks/fits.py [lle] [tsne] [tsne-6000] [crossover] [memory]
+python benchmarks/fits.py [lle] [tsne] [tsne-6000] [tsne-20000] [tsne-70000] [memory]
+
+The large runs read Fashion-MNIST from the folder FASHION_MNIST, or where Debian's dataset-fashion-mnist puts it.
 """
 
+import gzip
+import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import openTSNE
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, LocallyLinearEmbedding
 
-from course_utils import datasets, lle, quality, tsne
+from course_utils import datasets, lle, pca, quality, tsne
 
 T_SNES = {  # 250 exaggerated steps and 500 plain ones, at perplexity 30
     "ours": lambda X, seed: tsne.fit(X, random_state=seed).embedding,
@@ -30,17 +36,16 @@ def timed(function, *args):
 def compare_tsne(title, samples):
     rows = {name: [] for name in T_SNES}
     for seed, X in enumerate(samples):
-        P = tsne.joint_probabilities(tsne.conditional_probabilities(X, 30))
+        P = tsne.joint_probabilities(tsne.conditional_probabilities(X, 30)) if len(X) <= 6000 else None
         for name, fit in T_SNES.items():
             seconds, Y = timed(fit, X, seed)
-            rows[name].append(
-                (seconds, quality.trustworthiness(X, Y), tsne.kl_divergence(P, tsne.map_affinities(Y)))
-            )
+            kl = np.nan if P is None else tsne.kl_divergence(P, tsne.map_affinities(Y))
+            rows[name].append((seconds, quality.neighbors_kept(X, Y), kl))
     means = {name: np.mean(values, axis=0) for name, values in rows.items()}
-    for name, (seconds, trust, kl) in means.items():
+    for name, (seconds, kept, kl) in means.items():
         ratio = seconds / means["ours"][0]
         print(
-            f"{title}, {name}: {seconds:.2f} s ({ratio:.1f}x), trustworthiness {trust:.3f}, exact KL {kl:.3f}"
+            f"{title}, {name}: {seconds:.2f} s ({ratio:.1f}x), kept {kept:.3f}, exact KL {kl:.3f}", flush=True
         )
 
 
@@ -61,6 +66,8 @@ def run_lle():
             "  cosines between the maps' axes:",
             abs((lle.fit(X, 12).embedding * library_lle(X, 12)).sum(axis=0)),
         )
+    X = datasets.mnist(1000)[0]
+    compare("LLE, 1,000 MNIST", lambda: lle.fit(X, 12), lambda: library_lle(X, 12), 7)
     counts, ks = datasets.listening().top(100).counts, range(2, 100)
     compare(
         "Sweep of K",
@@ -81,28 +88,43 @@ def run_tsne_6000():
     compare_tsne("6,000 MNIST", [datasets.mnist(6000, seed)[0] for seed in range(3)])
 
 
-def clusters(n):
-    rng = np.random.default_rng(0)
-    return rng.normal(size=(n, 30)) + 2 * rng.normal(size=(10, 30))[np.arange(n) % 10]
+def fashion(n):
+    """The first n of the 70,000 images, as their first 50 principal components."""
+    folder = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
+    files = [
+        gzip.decompress((folder / f"{part}-images-idx3-ubyte.gz").read_bytes()) for part in ("train", "t10k")
+    ]
+    pixels = np.vstack([np.frombuffer(file, np.uint8, offset=16).reshape(-1, 784) for file in files])
+    return pca.fit(pixels[:n] / 255, 50).embedding
 
 
-def run_crossover():
-    for n in 10_000, 20_000, 30_000:
-        ours, theirs = (lambda name=name, n=n: T_SNES[name](clusters(n), 0) for name in ("ours", "openTSNE"))
-        compare(f"t-SNE, {n} points in ten clusters, against openTSNE", ours, theirs, 1)
+def run_tsne_20000():
+    compare_tsne("20,000 Fashion-MNIST", [fashion(20_000)])
+
+
+def run_tsne_70000():
+    compare_tsne("70,000 Fashion-MNIST", [fashion(70_000)])
 
 
 def run_memory():
-    roll, noise = "datasets.swiss_roll(20_000)[0]", "np.random.default_rng(0).normal(size=(20_000, 50))"
-    for call in f"tsne.fit({noise})", f"lle.fit({noise})", f"lle.fit({roll})":
-        program = f"""import numpy as np; from course_utils import datasets, lle, tsne; {call}
+    noise = np.random.default_rng(0).normal(size=(150_000, 50))
+    for title, method, X in [
+        ("70,000 Fashion-MNIST", "tsne", fashion(70_000)),
+        ("150,000 points of noise in 50 dimensions", "tsne", noise),
+        ("20,000 points of that noise", "lle", noise[:20_000]),
+        ("a roll of 20,000", "lle", datasets.swiss_roll(20_000)[0]),
+    ]:
+        with tempfile.TemporaryDirectory() as folder:
+            np.save(f"{folder}/X.npy", X)
+            program = f"""import numpy as np; from course_utils import {method}; {method}.fit(np.load("{folder}/X.npy"))
 print(next(int(line.split()[1]) // 1000 for line in open('/proc/self/status') if 'VmHWM' in line))"""
-        seconds, peak = timed(subprocess.check_output, [sys.executable, "-c", program])
-        print(f"{call}: peak {int(peak)} MB for the whole process, {seconds:.0f} s")
+            seconds, peak = timed(subprocess.check_output, [sys.executable, "-c", program])
+        print(f"{method}.fit of {title}: peak {int(peak)} MB for the whole process, {seconds:.0f} s")
 
 
 if __name__ == "__main__":
     for fit in T_SNES.values():  # compile, and start the thread pools
         fit(datasets.mnist(200)[0], 0)
-    for name in sys.argv[1:] or ["lle", "tsne", "tsne-6000", "crossover", "memory"]:
+    tsne.fit(datasets.mnist(4000)[0], n_iter=1)  # the grid too
+    for name in sys.argv[1:] or ["lle", "tsne", "tsne-6000", "tsne-20000", "tsne-70000", "memory"]:
         globals()[f"run_{name.replace('-', '_')}"]()

@@ -1,21 +1,53 @@
-"""Tested reference implementations for a course on dimensionality reduction."""
+"""Tested reference implementations for a course on dimensionality reduction.
+
+The mathematics, in the order of the lectures. In a notebook, `pca.fit??` shows a function's code.
+
+    pca          covariance, and principal components (lectures 1 to 3)
+    distances    what "near" means: the metrics
+    neighbors    nearest neighbours, and the graph that they form
+    lle          Locally Linear Embedding; begin with lle/steps.py (lectures 4 and 5)
+    quality      scores for a map (lecture 6)
+    affinities   t-SNE's P (lecture 7)
+    tsne         its Q, cost, gradient and descent
+    forces       the same gradient, compiled
+
+Tools to use, which you need not read: `datasets`, `plots`, `explore`, `check`, and for your own
+data `read_table`, `write_table` and `project`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import datasets, explore, lle, neighbors, pca, plots, quality, tsne
+    from . import (
+        affinities,
+        datasets,
+        distances,
+        explore,
+        forces,
+        lle,
+        neighbors,
+        pca,
+        plots,
+        project,
+        quality,
+        tsne,
+    )
     from .checks import check
     from .tables import read_table, write_table
 
 __all__ = [
+    "affinities",
     "check",
     "datasets",
+    "distances",
     "explore",
+    "forces",
     "lle",
     "neighbors",
     "pca",
     "plots",
+    "project",
     "quality",
     "read_table",
     "tsne",
@@ -31,3 +63,8 @@ def __getattr__(name: str) -> Any:
     if name in _FUNCTIONS:
         return getattr(import_module(_FUNCTIONS[name], __name__), name)
     return import_module(f".{name}", __name__)
+
+
+def __dir__() -> list[str]:
+    """What tab completion offers."""
+    return __all__

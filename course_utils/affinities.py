@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from .effort import row_blocks
-from .neighbors import graph, search_others, squared_distances
+from ._numerics.blocks import in_threads, row_blocks
+from .distances import every_row
+from .neighbors import graph, search_others
 from .validation import Array, Table, as_points, check_perplexity, check_size
 
 MAX_DENSE_ROWS = 6_000  # the size of the 2008 paper's runs
@@ -39,14 +40,13 @@ def calibrate(distances: Array, perplexity: float) -> Array:
     return p
 
 
-def conditional_probabilities(X: Table, perplexity: float) -> Array:
+def conditional_probabilities(X: Table, perplexity: float, *, metric: str = "euclidean") -> Array:
     """N x N: row i is p(j|i), with p(i|i) = 0 and the given perplexity. At most 6,000 rows."""
-    X = as_points(X)
-    N = len(X)
+    N = len(as_points(X))
     check_size("A dense P", N, MAX_DENSE_ROWS, "Use tsne.fit, which keeps only near neighbours.")
     check_perplexity(perplexity, N)
     others = ~np.eye(N, dtype=bool)
-    rows_of_others = squared_distances(X)[others].reshape(N, N - 1)
+    rows_of_others = every_row(X, metric).all_pairs()[others].reshape(N, N - 1)
     conditional = np.zeros((N, N))
     conditional[others] = _calibrate_in_blocks(rows_of_others, perplexity).ravel()
     return conditional
@@ -57,11 +57,12 @@ def joint_probabilities(conditional: Array) -> Array:
     return (conditional + conditional.T) / (2 * conditional.shape[0])
 
 
-def sparse_joint_probabilities(X: Array, perplexity: float) -> sparse.csr_array:
+def sparse_joint_probabilities(X: Table, perplexity: float, *, metric: str = "euclidean") -> sparse.csr_array:
     """P over each point's 3 x perplexity nearest neighbours, so that memory grows with N."""
-    N = len(X)
+    data = every_row(X, metric)
+    N = len(data.points)
     k = N - 1 if N <= EXACT_UP_TO else min(N - 1, int(3 * perplexity))
-    nearest, distances = search_others(X, k)
+    nearest, distances = search_others(data, k)
     P = sparse.csr_array(joint_probabilities(graph(nearest, _calibrate_in_blocks(distances, perplexity))))
     P.data[P.data < 1e-20] = 0  # they pull on nothing, and such tiny numbers are slow to multiply
     P.eliminate_zeros()
@@ -70,5 +71,5 @@ def sparse_joint_probabilities(X: Array, perplexity: float) -> sparse.csr_array:
 
 
 def _calibrate_in_blocks(distances: Array, perplexity: float) -> Array:
-    blocks = row_blocks("Perplexity", len(distances), 32 * distances.shape[1])
-    return np.vstack([calibrate(distances[rows], perplexity) for rows in blocks])
+    blocks = row_blocks(len(distances), 5 * distances.shape[1])
+    return np.vstack([*in_threads("Perplexity", lambda rows: calibrate(distances[rows], perplexity), blocks)])

@@ -1,14 +1,16 @@
-"""t-SNE's gradient as a compiled double loop. `tsne.kl_gradient` is the same sum in NumPy.
+"""t-SNE's gradient, compiled. `tsne.kl_gradient` is the same sum in NumPy.
 
 With t = 1 / (1 + |yi - yj|^2) and Z the sum of t over all pairs, q = t / Z, so Equation 5 is
 
     4 * (sum of p t (yi - yj)  -  sum of t^2 (yi - yj) / Z)  =  4 * (attraction - repulsion / Z).
 
-Attraction needs only the pairs with p > 0. Repulsion visits every pair, but stores none.
-Each point's sums are added up by one thread, so the number of threads changes nothing.
+Attraction needs only the pairs with p > 0. Repulsion visits every pair, but stores none; in a large
+map a grid stands in for it. Each point's sums are added up by one thread, so the number of threads
+changes nothing.
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from threading import Lock
 from typing import Any
@@ -17,10 +19,14 @@ import numpy as np
 from numba import njit, prange
 from scipy import sparse
 
+from ._numerics import grid
+from ._numerics.blocks import n_threads
 from .validation import Array
 
 Coordinates = tuple[Array, ...]  # a contiguous array per axis lets the CPU take many j at once
+Forces = tuple[Array, Array, Array]  # each point's attraction, repulsion and sum of t
 ZERO, ONE = np.float32(0), np.float32(1)  # a plain 1.0 would promote the loops to float64
+EXACT_UP_TO = 3_000  # points; up to here the grid is never used
 
 compiled = partial(njit, cache=True, fastmath=True, error_model="numpy")
 _one_call_at_a_time = Lock()  # sliders run beside cells, and numba's own thread pool cannot be shared
@@ -36,9 +42,9 @@ def _offset(a: Coordinates, i: int, b: Coordinates, j: int) -> tuple[Any, Any, A
 
 
 @compiled(parallel=True)
-def _forces(
+def _exact_forces(
     moving: Coordinates, fixed: Coordinates, same: bool, starts: Array, others: Array, p: Array
-) -> tuple[Array, Array, Array]:
+) -> Forces:
     N = len(moving[0])
     attraction, repulsion, t_sums = np.empty((N, 3), p.dtype), np.empty((N, 3), p.dtype), np.empty(N)
     for i in prange(N):
@@ -59,30 +65,37 @@ def _forces(
     return attraction, repulsion, t_sums
 
 
-def forces_of(P: sparse.csr_array, dtype: type = np.float32) -> Callable[..., tuple[Array, Array, Array]]:
+def forces_of(P: sparse.csr_array, dtype: type = np.float32) -> Callable[..., Forces]:
     """A function of the map Y that gives each point's attraction, repulsion and sum of t.
 
     Given a second, fixed map, the forces on Y come from that one instead of from Y itself.
+    In float64 they are always exact.
     """
+    P = P.sorted_indices()
     links = P.indptr.astype(np.uint32), P.indices.astype(np.uint32), P.data.astype(dtype)
+    may_use_grid = P.shape[0] > EXACT_UP_TO and dtype is np.float32
+    threads = ThreadPoolExecutor(n_threads())
 
-    def forces(Y: Array, fixed: Array | None = None) -> tuple[Array, Array, Array]:
+    def forces(Y: Array, fixed: Array | None = None) -> Forces:
         moving: Coordinates = tuple(np.ascontiguousarray(Y.T, dtype))
-        others = moving if fixed is None else tuple(np.ascontiguousarray(fixed.T, dtype))
-        with _one_call_at_a_time:
-            attraction, repulsion, t_sums = _forces(moving, others, fixed is None, *links)
+        if fixed is None and may_use_grid and grid.is_cheaper(moving):
+            attraction, repulsion, t_sums = grid.forces(moving, links, threads)
+        else:
+            others = moving if fixed is None else tuple(np.ascontiguousarray(fixed.T, dtype))
+            with _one_call_at_a_time:
+                attraction, repulsion, t_sums = _exact_forces(moving, others, fixed is None, *links)
         return attraction[:, : len(moving)], repulsion[:, : len(moving)], t_sums
 
     return forces
 
 
-def gradient_of(P: sparse.csr_array) -> Callable[[Array], Array]:
-    """Equation 5 for a sparse P, as a function of the map."""
+def gradient_of(P: sparse.csr_array, exaggeration: float = 1) -> Callable[[Array], Array]:
+    """Equation 5 for a sparse P times the exaggeration, as a function of the map."""
     forces = forces_of(P)
 
     def gradient(Y: Array) -> Array:
         attraction, repulsion, t_sums = forces(Y)
-        return 4 * (attraction - repulsion / float(t_sums.sum()))
+        return 4 * (exaggeration * attraction - repulsion / float(t_sums.sum()))
 
     return gradient
 

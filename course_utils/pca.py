@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ._numerics.rounding import varies_by_rounding
 from .validation import (
     Array,
     Columns,
@@ -11,9 +12,9 @@ from .validation import (
     as_new_points,
     as_points,
     as_table,
+    check_rows_differ,
     check_whole,
     column_names,
-    constant_columns,
 )
 
 
@@ -33,13 +34,20 @@ def covariance(X: Table) -> Array:
 
 def column_scales(X: Array) -> Array:
     """Each column's standard deviation; 1 for a constant column, so that it gets no weight."""
-    return np.where(constant_columns(X), 1.0, center(X).std(axis=0, ddof=1))
+    return np.where(varies_by_rounding(X), 1.0, center(X).std(axis=0, ddof=1))
 
 
 def standardize(X: Table) -> Array:
-    """Give each column mean 0 and variance 1. A constant column becomes zeros."""
-    X = as_points(X)
-    return np.where(constant_columns(X), 0.0, center(X) / column_scales(X))
+    """Give each column mean 0 and variance 1. A column that is constant, up to rounding, becomes zeros."""
+    values = as_points(X)
+    constant = varies_by_rounding(values)
+    check_rows_differ(len(values), not constant.all(), "X")
+    if len(rounded := np.flatnonzero(constant & (np.ptp(values, axis=0) > 0))):
+        names = column_names(X) or range(values.shape[1])
+        print(
+            f"Constant up to rounding, so given no weight: column {', '.join(str(names[j]) for j in rounded)}."
+        )
+    return np.where(constant, 0.0, center(values) / column_scales(values))
 
 
 def correlation(X: Table) -> Array:
@@ -65,7 +73,13 @@ def principal_axes(centered: Array) -> tuple[Array, Array]:
     return fix_signs(axes), singular_values**2 / (len(centered) - 1)
 
 
-@dataclass(frozen=True, eq=False)
+def _centered_and_scale(X: Table, points: Array, to_unit_variance: bool) -> tuple[Array, Array]:
+    if to_unit_variance:
+        return standardize(X), column_scales(points)
+    return center(points), np.ones(points.shape[1])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class PCAResult:
     """A fitted change of coordinates, from D features to d components."""
 
@@ -89,12 +103,16 @@ class PCAResult:
 
 
 def fit(X: Table, n_components: int | None = None, *, standardize: bool = False) -> PCAResult:
-    """Exact PCA. `n_components=None` keeps all min(N, D) components."""
+    """Exact PCA: centre the data, find its principal axes, and project onto the first few.
+
+    :param X: a row per point and a column per feature.
+    :param n_components: d, the number of axes to keep. None keeps all min(N, D).
+    :param standardize: first give each column variance 1, so that its units do not matter.
+    """
     points = as_points(X)
     if n_components is not None:
         check_whole("n_components", n_components, 1, min(points.shape), " (the smaller of N and D)")
-    scale = column_scales(points) if standardize else np.ones(points.shape[1])
-    centered = np.where(constant_columns(points), 0.0, center(points) / scale)
+    centered, scale = _centered_and_scale(X, points, standardize)
     axes, variances = principal_axes(centered)
     kept = slice(n_components)
     return PCAResult(

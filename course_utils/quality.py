@@ -1,116 +1,154 @@
-"""Scores for a map Y of data X. For all three, 1 is perfect.
+"""Scores for a map Y of data X. For the three that compare Y with X, 1 is perfect.
 
 Two judge the small scale (who is next to whom) and one the large scale (what is far from what).
+Each distinct row counts once, and a tie earns only what a draw of lots would: so a random map scores
+as chance does, on any data. `metric` is the data's (see `distances`); a map is always Euclidean.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
-from scipy.stats import rankdata
 
-from .effort import one_blas_thread
-from .neighbors import distance_blocks, nearest_neighbors
-from .validation import Array, Table, as_points, check_same_rows, check_whole
+from ._numerics.blocks import in_threads, one_blas_thread, row_blocks
+from ._numerics.ranks import Ranks, mean_ranks, neighbors_in_map, ranks_in_data
+from .distances import Data, distinct_rows, every_row
+from .validation import Array, Table, as_points, check_same_order, check_same_rows, check_whole
 
-MOST_PAIRS = 2_000_000
+MOST_ROWS_IN_PAIRS = 2_000
 MOST_REMEMBERED_DISTANCES = 4_000_000
+MOST_QUICK_PAIRS = 20_000
 
 
-def neighbors_kept(X: Table, Y: Table, n_neighbors: int = 10) -> float:
-    """The share of each point's K nearest in the map that are among its K nearest in the data."""
-    return _share_kept(neighbor_ranks(X, Y, n_neighbors))
+def neighbors_kept(X: Table, Y: Table, n_neighbors: int = 10, *, metric: str = "euclidean") -> float:
+    """The share of each point's K nearest in the map that are among its K nearest in the data.
+
+    A random map scores K / (N - 1).
+    """
+    data = distinct_rows(X, metric)
+    return _share_kept(_ranks(data, _distinct_map(Y, X, data), n_neighbors), n_neighbors)
 
 
-def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5) -> float:
+def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str = "euclidean") -> float:
     """1 minus a penalty for false neighbours, by how far down the data's ranking they belong.
 
     After Venna and Kaski (2001). A random map scores about 0.5.
     """
-    X = as_points(X)
-    check_whole("n_neighbors", n_neighbors, 1, (len(X) - 1) // 2, " (fewer than half the points)")
-    return _trust(neighbor_ranks(X, Y, n_neighbors), len(X))
-
-
-def rank_correlation(X: Table, Y: Table) -> float:
-    """Spearman's correlation of distances in the data and in the map (above 2,000 rows, in a sample)."""
-    X, Y = _data_and_map(X, Y)
-    rows = _sample(len(X), int(np.sqrt(2 * MOST_PAIRS)))
-    pairs = np.triu_indices(len(rows), 1)
-    in_data, in_map = (np.vstack([*_distances_to_others(Z[rows], np.arange(len(rows)))]) for Z in (X, Y))
-    return _correlation(rankdata(in_data[pairs]), rankdata(in_map[pairs]))
-
-
-def neighbor_ranks(X: Table, Y: Table, n_neighbors: int) -> Array:
-    """N x K: where each of a point's neighbours in the map ranks in the data. The nearest is 1."""
-    X, Y = _data_and_map(X, Y)
-    in_map, ranks, done = nearest_neighbors(Y, n_neighbors), [], 0
-    for block in _distances_to_others(X, np.arange(len(X))):
-        ranks.append(_ranks(block, in_map[done : done + len(block)]))
-        done += len(block)
-    return np.vstack(ranks)
+    data = distinct_rows(X, metric)
+    N = len(data.points)
+    check_whole("n_neighbors", n_neighbors, 1, (N - 1) // 2, " (fewer than half the distinct rows)")
+    return _trust(_ranks(data, _distinct_map(Y, X, data), n_neighbors), n_neighbors, N)
 
 
 @one_blas_thread
-def scorer(X: Table) -> Callable[[Array], dict[str, float]]:
+def rank_correlation(X: Table, Y: Table, *, metric: str = "euclidean") -> float:
+    """Spearman's correlation of distances in the data and in the map (above 2,000 rows, in a sample)."""
+    data = distinct_rows(X, metric)
+    Y = _distinct_map(Y, X, data)
+    rows = _sample(len(Y), MOST_ROWS_IN_PAIRS)
+    pairs = np.triu_indices(len(rows), 1)
+    tables = data.subset(rows), every_row(Y[rows])
+    return _correlation(*(mean_ranks(Z.measure_from(Z.points)(slice(None))[pairs]) for Z in tables))
+
+
+def neighbor_ranks(X: Table, Y: Table, n_neighbors: int, *, metric: str = "euclidean") -> Array:
+    """N x K: where each of a point's neighbours in the map ranks in the data. The nearest is 1.
+
+    Tied points share the middle of their ranks, rounded down.
+    """
+    data = distinct_rows(X, metric)
+    ranks = _ranks(data, _distinct_map(Y, X, data), n_neighbors)
+    return ((ranks.best + ranks.worst) // 2)[data.copy_of]
+
+
+def label_agreement(nearest: Array, labels: Table) -> float:
+    """The share of the N x K neighbours that have their own point's label. Lecture 5 derives it."""
+    check_same_rows("labels", labels, len(nearest))
+    labels = np.asarray(labels)
+    return float((labels[nearest] == labels[:, None]).mean())
+
+
+def chance_agreement(labels: Table) -> float:
+    """What `label_agreement` comes to if neighbours are drawn at random: the share of pairs that agree."""
+    sizes, N = np.unique(labels, return_counts=True)[1], len(labels)
+    return float((sizes * (sizes - 1)).sum() / (N * (N - 1)))
+
+
+@one_blas_thread
+def scorer(X: Table, *, metric: str = "euclidean") -> Callable[[Table], dict[str, float]]:
     """A quick function that gives all three scores for any map of X; the work on X is done once.
 
     It counts 10 neighbours (5 for trustworthiness), for a sample of the points above 2,000 rows.
-    The rank correlation is over 20,000 random pairs, and so is good to about 0.01.
+    Above 200 rows the rank correlation is over 20,000 random pairs, and so is good to about 0.01.
     """
-    X = as_points(X)
-    N = len(X)
-    check_whole("The number of rows", N, 3)
+    data = distinct_rows(X, metric)
+    N = len(data.points)
+    check_whole("The number of distinct rows", N, 3)
+    K, trust_K = 10 if N > 11 else (N - 1) // 2, min(5, (N - 1) // 2)
     rows = _sample(N, MOST_REMEMBERED_DISTANCES // N)
-    distances = np.vstack([*_distances_to_others(X, rows)])
-    rng = np.random.default_rng(0)
-    i = rng.integers(len(rows), size=20_000)
-    j = (rows[i] + rng.integers(1, N, size=len(i))) % N  # any point but i
-    pair_ranks = rankdata(distances[i, j])
-    all_ranks = np.array([rankdata(row, "min") for row in distances], dtype=np.int32)
+    in_data = _without_self(data.measure_from(data.points[rows])(slice(None)), rows)
+    ascending, (i, j) = np.sort(in_data), _quick_pairs(rows, N)
+    pair_ranks = mean_ranks(in_data[i, j])
 
-    def scores(Y: Array) -> dict[str, float]:
-        check_same_rows("Y", Y, N)
-        ranks = np.take_along_axis(all_ranks, nearest_neighbors(Y, min(10, (N - 1) // 2))[rows], axis=1)
+    def scores(Y: Table) -> dict[str, float]:
+        Y = _distinct_map(Y, X, data)
+        ranks = ranks_in_data(in_data, ascending, neighbors_in_map(Y, K)[rows], rows, Y)
         return {
-            "neighbours kept": _share_kept(ranks),
-            "trustworthiness": _trust(ranks[:, :5], N),
-            "rank correlation": _correlation(pair_ranks, rankdata(((Y[rows[i]] - Y[j]) ** 2).sum(axis=1))),
+            "neighbours kept": _share_kept(ranks, K),
+            "trustworthiness": _trust(ranks, trust_K, N),
+            "rank correlation": _correlation(pair_ranks, mean_ranks(((Y[rows[i]] - Y[j]) ** 2).sum(axis=1))),
         }
 
     return scores
 
 
-def _share_kept(ranks: Array) -> float:
-    return float((ranks <= ranks.shape[1]).mean())
+def _share_kept(ranks: Ranks, K: int) -> float:
+    return float(ranks.chance_within(K).mean())
 
 
-def _trust(ranks: Array, N: int) -> float:
-    K = ranks.shape[1]
+def _trust(ranks: Ranks, K: int, N: int) -> float:
     worst = (2 * N - 3 * K - 1) / 2  # the mean penalty if the map's neighbours were the farthest points
-    return float(1 - np.maximum(ranks - K, 0).mean() / worst)
+    return float(1 - ranks.mean_excess(K).mean() / worst)
 
 
 def _correlation(a: Array, b: Array) -> float:
     return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) and np.ptp(b) else np.nan
 
 
-def _ranks(distances: Array, chosen: Array) -> Array:
-    """1 + the number of points that are closer, so that tied points share the best rank."""
-    limits = np.take_along_axis(distances, chosen, axis=1) * (1 - 1e-12)
-    return 1 + np.array([np.count_nonzero(distances < limit[:, None], axis=1) for limit in limits.T]).T
+@one_blas_thread
+def _ranks(data: Data, Y: Array, K: int) -> Ranks:
+    chosen, measure, N = neighbors_in_map(Y, K), data.measure_from(data.points), len(Y)
+
+    def ranks_of(block: slice) -> Ranks:
+        rows = np.arange(N)[block]
+        in_data = _without_self(measure(block), rows)
+        return ranks_in_data(in_data, np.sort(in_data), chosen[block], rows, Y)
+
+    parts = list(in_threads("Ranks", ranks_of, row_blocks(N, N, 32)))
+    return Ranks(
+        best=np.vstack([part.best for part in parts]), worst=np.vstack([part.worst for part in parts])
+    )
 
 
-def _distances_to_others(X: Array, rows: Array) -> Iterator[Array]:
-    for block, distances in distance_blocks(X[rows], X):
-        distances[np.arange(len(distances)), rows[block]] = np.inf
-        yield distances
+def _without_self(distances: Array, rows: Array) -> Array:
+    distances[np.arange(len(rows)), rows] = np.inf
+    return distances
 
 
 def _sample(N: int, size: int) -> Array:
     return np.sort(np.random.default_rng(0).permutation(N)[:size])
 
 
-def _data_and_map(X: Table, Y: Table) -> tuple[Array, Array]:
-    X, Y = as_points(X), as_points(Y, "Y")
-    check_same_rows("Y", Y, len(X))
-    return X, Y
+def _quick_pairs(rows: Array, N: int) -> tuple[Array, ...]:
+    """Pairs of a place in `rows` and any other point: all of them, or a random 20,000."""
+    if N * (N - 1) // 2 <= MOST_QUICK_PAIRS:
+        return np.triu_indices(N, 1)
+    rng = np.random.default_rng(0)
+    i = rng.integers(len(rows), size=MOST_QUICK_PAIRS)
+    return i, (rows[i] + rng.integers(1, N, size=len(i))) % N
+
+
+def _distinct_map(Y: Table, X: Table, data: Data) -> Array:
+    values = as_points(Y, "Y")
+    check_same_rows("Y", values, len(data.copy_of))
+    check_same_order("Y", Y, X)
+    return values[data.first_rows]

@@ -15,18 +15,23 @@ from scipy.special import rel_entr
 
 from . import pca
 from . import validation as valid
+from ._numerics.blocks import one_blas_thread, progress
+from ._numerics.eigen import leading_scores
+from ._numerics.ordering import neighbors_together
 from .affinities import calibrate, sparse_joint_probabilities
 from .affinities import conditional_probabilities as conditional_probabilities
 from .affinities import joint_probabilities as joint_probabilities
-from .effort import one_blas_thread, progress
-from .neighbors import graph, search
-from .validation import Array, Columns, Table
+from .distances import Data, distinct_rows, every_row
+from .neighbors import graph
+from .validation import Array, Table
 
-MAX_ROWS = 30_000
-MAX_LINKS = 6_000_000  # N x 3 x perplexity
+MAX_ROWS = 150_000
+MAX_ROWS_IN_3D = 30_000  # the grid is for flat maps
+MAX_LINKS = 15_000_000  # N x 3 x perplexity
 MAX_SIMPLE_ROWS = 3_000
 EARLY_STEPS = 250
 SNAPSHOT_EVERY = 10
+START_SPREAD = 0.01
 
 
 def student_t_kernel(Y: Array) -> Array:
@@ -56,20 +61,14 @@ def kl_gradient(P: Array, Y: Array) -> Array:
 
 def random_start(n_points: int, n_components: int = 2, random_state: int = 0) -> Array:
     """A sample of N(0, 1e-4 I), whose standard deviation is 0.01."""
-    return np.random.default_rng(random_state).normal(scale=0.01, size=(n_points, n_components))
+    return np.random.default_rng(random_state).normal(scale=START_SPREAD, size=(n_points, n_components))
 
 
 def pca_start(X: Array, n_components: int = 2, random_state: int = 0) -> Array:
     """The leading principal components, shrunk to the size of the random start."""
-    X = pca.center(X)
-    X /= max(X.max(), -X.min())
-    # A start need not be exact: a few multiplications by X^T X find the leading directions.
-    directions = np.random.default_rng(0).normal(size=(X.shape[1], 10))
-    for _ in range(5):
-        directions = np.linalg.qr((X @ directions).T.dot(X).T)[0]
-    scores = pca.fix_signs(pca.fit(X @ directions).embedding[:, :n_components].T).T
+    scores = pca.fit(leading_scores(np.asarray(X, dtype=float), 10)).embedding[:, :n_components]
     start = 0.01 * random_start(len(X), n_components, random_state)  # fills any axis that PCA lacks
-    start[:, : scores.shape[1]] += 0.01 * scores / scores[:, 0].std()
+    start[:, : scores.shape[1]] += START_SPREAD * pca.fix_signs(scores.T).T / scores[:, 0].std()
     return start
 
 
@@ -97,40 +96,69 @@ def descend(
         yield Y
 
 
-@dataclass(frozen=True, eq=False)
-class TSNEResult:
-    """A t-SNE map, and how it formed."""
+def regain_spread(Y: Array) -> Array:
+    """Exaggeration shrinks data without clusters towards a point. Give each axis at least a start's spread."""
+    Y = Y - Y.mean(axis=0)
+    return Y * np.maximum(1, START_SPREAD / np.maximum(Y.std(axis=0), 1e-300))
 
-    embedding: Array = field(repr=False)  #: N x d
-    kl_divergence: float  #: KL(P || Q) of `embedding`, with `affinities` as P
-    affinities: sparse.csr_array = field(repr=False)  #: the P that was fitted, never exaggerated
+
+def descend_in_two_phases(
+    P: sparse.csr_array, Y: Array, n_iter: int, early_exaggeration: float, learning_rate: float | None
+) -> Iterator[Array]:
+    """First clusters gather under an exaggerated P; then the map settles under the true one."""
+    from .forces import gradient_of  # here, so that importing the course loads no compiler
+
+    early = min(n_iter, EARLY_STEPS)
+    for exaggeration, n_steps in (early_exaggeration, early), (1, n_iter - early):
+        rate = learning_rate or len(Y) / (4 * exaggeration)
+        steps = descend(gradient_of(P, exaggeration), Y, n_steps, rate, lambda _: 0.8, gains=True)
+        for Y in steps:  # noqa: B020  (the second phase goes on from the last map of the first)
+            yield Y
+        Y = regain_spread(Y)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TSNEResult:
+    """A t-SNE map, and how it formed. In the result of `fit`, copies of a row share one place."""
+
     snapshots: dict[int, Array] = field(repr=False)  #: the map at steps 0, 10, 20, ... and the last
+    affinities: sparse.csr_array = field(repr=False)  #: the P that was fitted, between the distinct rows
     perplexity: float
-    points: Array = field(repr=False)
-    columns: Columns = field(repr=False)
+    data: Data = field(repr=False)  #: its `first_rows` are the rows that `affinities` is about
+
+    @property
+    def embedding(self) -> Array:
+        """N x d: the last snapshot."""
+        return self.snapshots[max(self.snapshots)]
+
+    @cached_property
+    def kl_divergence(self) -> float:
+        """KL(P || Q) of the embedding's distinct rows, with `affinities` as P."""
+        from .forces import cost_of
+
+        return cost_of(self.affinities)(self.embedding[self.data.first_rows])
 
     @cached_property
     def costs(self) -> "pd.Series[float]":
-        """The cost curve: the KL divergence of each snapshot, by step."""
+        """The cost curve: the KL divergence of each snapshot, by step, to about three digits."""
         from .forces import cost_of
 
         cost = cost_of(self.affinities, np.float32)
-        return pd.Series({step: cost(Y) for step, Y in self.snapshots.items()})
+        return pd.Series({step: cost(Y[self.data.first_rows]) for step, Y in self.snapshots.items()})
 
     @one_blas_thread
     def transform(self, X: Table) -> Array:
         """Place new rows by descending their own cost. The map stays fixed, and they ignore each other."""
         from .forces import placement_gradient_of
 
-        new = valid.as_new_points(X, self.points.shape[1], self.columns)
+        new, Y = self.data.new_points(X), self.embedding[self.data.first_rows]
         perplexity = min(self.perplexity, 5)  # few neighbours, so that a point joins one cluster
-        nearest, distances = search(new, self.points, min(len(self.points), int(3 * perplexity)))
-        P = graph(nearest, calibrate(distances, perplexity), len(self.points))
-        start = np.median(self.embedding[nearest[:, :3]], axis=1)
-        steps = descend(placement_gradient_of(P, self.embedding), start, 250, 0.1, lambda _: 0.8)
+        nearest, distances = self.data.nearest(new, min(len(Y), int(3 * perplexity)))
+        P = graph(nearest, calibrate(distances, perplexity), len(Y))
+        start = np.median(Y[nearest[:, :3]], axis=1)
+        steps = descend(placement_gradient_of(P, Y), start, 250, 0.1, lambda _: 0.8)
         placed = _snapshots(start, steps, 250)[250]
-        already_mapped = (new == self.points[nearest[:, 0]]).all(axis=1, keepdims=True)
-        return np.where(already_mapped, self.embedding[nearest[:, 0]], placed)
+        return np.where(self.data.are_copies(new, nearest[:, 0])[:, None], Y[nearest[:, 0]], placed)
 
 
 @one_blas_thread
@@ -139,20 +167,23 @@ def fit_simple(
     perplexity: float = 30,
     n_components: int = 2,
     *,
+    metric: str = "euclidean",
     n_iter: int = 1000,
     learning_rate: float = 100,
     random_state: int = 0,
 ) -> TSNEResult:
-    """Algorithm 1 with the sign of its update corrected, and nothing added. At most 3,000 rows."""
-    points = valid.as_points(X)
-    valid.check_size("tsne.fit_simple", len(points), MAX_SIMPLE_ROWS, "Use tsne.fit instead.")
+    """Algorithm 1 with the sign of its update corrected, and nothing added. At most 3,000 rows.
+
+    The parameters are those of `fit`.
+    """
+    data = every_row(X, metric)
+    valid.check_size("tsne.fit_simple", len(data.points), MAX_SIMPLE_ROWS, "Use tsne.fit instead.")
     _check_settings(n_components, n_iter, learning_rate, random_state)
-    P = joint_probabilities(conditional_probabilities(points, perplexity))
-    start = random_start(len(points), n_components, random_state)
+
+    P = joint_probabilities(conditional_probabilities(X, perplexity, metric=metric))
+    start = random_start(len(P), n_components, random_state)
     snapshots = _snapshots(start, descend(lambda Y: kl_gradient(P, Y), start, n_iter, learning_rate), n_iter)
-    Y = snapshots[n_iter]
-    cost = kl_divergence(P, map_affinities(Y))
-    return TSNEResult(Y, cost, sparse.csr_array(P), snapshots, perplexity, points, valid.column_names(X))
+    return TSNEResult(snapshots=snapshots, affinities=sparse.csr_array(P), perplexity=perplexity, data=data)
 
 
 @one_blas_thread
@@ -161,68 +192,78 @@ def fit(
     perplexity: float = 30,
     n_components: int = 2,
     *,
+    metric: str = "euclidean",
     random_state: int = 0,
     init: str = "pca",
     n_iter: int = 750,
     early_exaggeration: float = 4,
     learning_rate: float | None = None,
 ) -> TSNEResult:
-    """t-SNE in 1 to 3 dimensions, for at most 30,000 rows, with N x perplexity at most 2,000,000.
+    """t-SNE for any table: Algorithm 1 with a sparse P, a PCA start, gains and early exaggeration.
 
-    It adds to Algorithm 1 a PCA start (or `init="random"`), gains, and a P multiplied by
-    `early_exaggeration` for the first 250 of the `n_iter` steps. The default learning rate is
-    N / (4 x the exaggeration in force). Above 500 rows, P keeps 3 x perplexity neighbours a point.
+    :param X: a row per point; at most 150,000 distinct rows, or 30,000 for a 3-D map.
+    :param perplexity: each point's effective number of neighbours. N x perplexity is at most 5 million.
+    :param n_components: d, from 1 to 3.
+    :param metric: "euclidean", "cosine" or "precomputed"; see `distances`.
+    :param random_state: the seed of the random start, or of the little noise in the PCA start.
+    :param init: "pca" or "random".
+    :param n_iter: the number of steps, of which the first 250 are exaggerated.
+    :param early_exaggeration: multiplies P in those steps.
+    :param learning_rate: None takes N / (4 x the exaggeration in force).
     """
-    points = valid.as_points(X)
-    N = len(points)
-    valid.check_size("tsne.fit", N, MAX_ROWS, "Fit a random sample and transform the rest, or use openTSNE.")
-    valid.check_perplexity(perplexity, N)
-    links = N * min(N - 1, 3 * perplexity)
-    valid.check_size("tsne.fit", links, MAX_LINKS, "Lower the perplexity.", "links (N x 3 x perplexity)")
-    valid.check_choice("init", init, "pca", "random")
-    valid.check_positive("early_exaggeration", early_exaggeration)
-    _check_settings(n_components, n_iter, 1 if learning_rate is None else learning_rate, random_state)
-    from .forces import cost_of, gradient_of  # here, so that importing the course loads no compiler
+    _check_settings(n_components, n_iter, learning_rate, random_state, init, early_exaggeration)
+    data, perplexity = _prepared(X, metric, perplexity, n_components)
 
-    P = sparse_joint_probabilities(points, perplexity)
-    start = (
-        pca_start(points, n_components, random_state)
-        if init == "pca"
-        else random_start(N, n_components, random_state)
-    )
-
-    def both_phases(Y: Array) -> Iterator[Array]:
-        early = min(n_iter, EARLY_STEPS)
-        for exaggeration, n_steps in (early_exaggeration, early), (1, n_iter - early):
-            rate = learning_rate or N / (4 * exaggeration)
-            steps = descend(gradient_of(exaggeration * P), Y, n_steps, rate, lambda _: 0.8, gains=True)
-            for Y in steps:  # noqa: B020  (the second phase goes on from the last map of the first)
-                yield Y
-            Y = _revive(Y)
-
-    snapshots = _snapshots(start, both_phases(start), n_iter)
-    Y = snapshots[n_iter]
-    return TSNEResult(Y, cost_of(P)(Y), P, snapshots, perplexity, points, valid.column_names(X))
+    P = sparse_joint_probabilities(data, perplexity)
+    if init == "pca":
+        start = pca_start(data.coordinates(), n_components, random_state)
+    else:
+        start = random_start(len(data.points), n_components, random_state)
+    order, place = neighbors_together(P)  # only for speed: linked points lie close in memory
+    steps = descend_in_two_phases(P[order][:, order], start[order], n_iter, early_exaggeration, learning_rate)
+    snapshots = _snapshots(start[order], steps, n_iter, rows=place[data.copy_of])
+    return TSNEResult(snapshots=snapshots, affinities=P, perplexity=perplexity, data=data)
 
 
-def _revive(Y: Array) -> Array:
-    """Exaggeration shrinks data without clusters towards a point. Give it back the size of a start."""
-    Y = Y - Y.mean(axis=0)
-    return Y * np.maximum(1, 0.01 / np.maximum(Y.std(axis=0), 1e-300))
-
-
-def _snapshots(start: Array, steps: Iterator[Array], n_iter: int) -> dict[int, Array]:
-    kept = {0: start}
+def _snapshots(
+    start: Array, steps: Iterator[Array], n_iter: int, rows: Array | slice = slice(None)
+) -> dict[int, Array]:
+    """Run a descent, and keep these rows of every tenth map."""
+    kept = {0: start[rows]}
     for step, Y in enumerate(progress("t-SNE", steps, n_iter), start=1):
         if step % SNAPSHOT_EVERY == 0 or step == n_iter:
             if not np.isfinite(Y).all():
                 raise valid.InputError(f"The map blew up by step {step}. Lower learning_rate.")
-            kept[step] = Y
+            kept[step] = Y[rows]
     return kept
 
 
-def _check_settings(n_components: int, n_iter: int, learning_rate: float, random_state: int) -> None:
+def _prepared(X: Table, metric: str, perplexity: float, n_components: int) -> tuple[Data, float]:
+    """The distinct rows, if they are not too many, and a perplexity that they can reach."""
+    data = distinct_rows(X, metric)
+    N, most = len(data.points), MAX_ROWS if n_components < 3 else MAX_ROWS_IN_3D
+    advice = "Fit a random sample and transform the rest, or use openTSNE."
+    valid.check_size(f"tsne.fit in {n_components}-D", N, most, advice, "distinct rows")
+    valid.check_perplexity(perplexity, len(data.copy_of))
+    links = N * min(N - 1, 3 * perplexity)
+    valid.check_size("tsne.fit", links, MAX_LINKS, "Lower the perplexity.", "links (N x 3 x perplexity)")
+    if perplexity >= N - 1:
+        asked, perplexity = perplexity, max(N // 3, min(2, N / 2))
+        print(f"Only {N} rows are distinct, so the perplexity was lowered from {asked:g} to {perplexity:g}.")
+    return data, perplexity
+
+
+def _check_settings(
+    n_components: int,
+    n_iter: int,
+    learning_rate: float | None,
+    random_state: int,
+    init: str = "random",
+    early_exaggeration: float = 1,
+) -> None:
     valid.check_whole("n_components", n_components, 1, 3)
     valid.check_whole("n_iter", n_iter, 1)
-    valid.check_positive("learning_rate", learning_rate)
+    valid.check_positive("learning_rate", 1 if learning_rate is None else learning_rate)
     valid.check_whole("random_state", random_state, 0)
+    valid.check_choice("init", init, "pca", "random")
+    valid.check_positive("early_exaggeration", early_exaggeration)

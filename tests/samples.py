@@ -1,7 +1,19 @@
 """Small data with known answers."""
 
+import zipfile
+from pathlib import Path
+
+import nbformat
 import numpy as np
 from numpy.random import default_rng
+
+RELEASE = Path(__file__).parent / "release_0_1_0"
+
+
+def released_notebooks():
+    """The notebooks of release 0.1.0, by their path in it."""
+    with zipfile.ZipFile(RELEASE / "notebooks.zip") as archive:
+        return {name: nbformat.reads(archive.read(name).decode(), 4) for name in archive.namelist()}
 
 
 def cloud():

@@ -272,6 +272,31 @@ def test_each_mistake_gets_its_diagnosis(name, old, new, words):
     assert "<b>" not in feedback._repr_html_()
 
 
+@pytest.mark.parametrize("name", sorted(set(TASKS) - {"standardize_like", "in_degrees", "row_perplexities"}))
+def test_an_answer_that_only_calls_our_own_version_is_caught(name):
+    def answer(*args):
+        return READY_MADE.get(name, TASKS[name].reference)(*args)
+
+    answer.__name__ = name
+    assert "library's own version" in check(answer).message
+
+
+READY_MADE = {
+    "reconstruct": lambda X, _: pca.fit(X),
+    "components_needed": lambda *_: pca.fit(np.eye(3)),
+    "pca_transform": lambda X, *_: pca.fit(X),
+    "kl_distances": lambda P: lle.listing_distances(P, "kl"),
+    "lle_transform": lambda X, Y, new, k, reg: lle.fit(X, k, 1).transform(new),
+}
+
+
+def test_answers_are_compared_by_shape_and_then_by_value():
+    A = np.array([[0.6, 0.8], [1, 0]])
+    assert checks.matches(A + 1e-9, A) and not checks.matches(A + 1e-4, A) and not checks.matches([1], [[1]])
+    assert checks.same_rows(A * [[-1], [1]], A) and not checks.same_rows(A * [-1, 1], A)
+    assert checks.same_map(A * [-1, 1], A) and not checks.same_map(A * [[-1], [1]], A)
+
+
 def test_an_answer_by_the_svd_passes():
     def principal_components(X, k):
         _, s, Vt = np.linalg.svd(X - X.mean(axis=0))

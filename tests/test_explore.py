@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.text import Text
 from samples import blobs, noise, sheet
 from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import cdist
 
 from course_utils import datasets, explore, lle, quality, tsne
 from course_utils.explore import frame
@@ -46,6 +47,18 @@ def test_the_map_does_not_flip_or_spin(make, _fit, name):
         control(explorer, name).value += 1
         turn, _ = orthogonal_procrustes(map_on_screen(explorer), before - before.mean(axis=0))
         np.testing.assert_allclose(turn, np.eye(2), atol=1e-6)
+
+
+@pytest.mark.parametrize("make, fit, name", METHODS)
+@pytest.mark.parametrize("metric", ["cosine", "precomputed"])
+def test_the_metric_reaches_the_fit_and_the_scores(make, fit, name, metric):
+    X = noise(80, 4) if metric == "cosine" else cdist(noise(80, 4), noise(80, 4), "cityblock")
+    explorer = make(X, metric=metric)
+    Y = fit(X, control(explorer, name).value, metric=metric).embedding
+    np.testing.assert_allclose(map_on_screen(explorer), Y, atol=1e-9)
+    assert f"neighbours kept {quality.neighbors_kept(X, Y, metric=metric):.2f}" in words(explorer)
+    for other in explore.compare(X, metric=metric), explore.tsne_gallery({"X": (X, None)}, metric=metric):
+        assert "neighbours kept" in words(other) and "No picture" not in words(other)
 
 
 def test_a_split_graph_is_shown_and_explained():

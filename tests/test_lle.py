@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,10 @@ from samples import assert_same_up_to_sign, blobs, noise, r_squared, sheet
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 from sklearn.manifold import LocallyLinearEmbedding
+from sklearn.manifold._locally_linear import barycenter_weights
 
-from course_utils import datasets, eigen, lle, neighbors
+from course_utils import datasets, lle, neighbors
+from course_utils._numerics import eigen
 
 CASES = sorted((Path(__file__).parent / "matlab_cases").glob("*.npz"))
 
@@ -56,6 +59,58 @@ def test_fit_and_transform_agree_with_scikit_learn(n):
     ours, theirs = lle.fit(X, 10), LocallyLinearEmbedding(n_neighbors=10, eigen_solver="dense").fit(X)
     both = np.vstack([ours.embedding, ours.transform(new)])
     assert_same_up_to_sign(both, np.vstack([theirs.embedding_, theirs.transform(new)]), 1e-6)
+
+
+@pytest.mark.parametrize("reg", [1e-6, 0.3])
+@pytest.mark.parametrize("D", [3, 20])  # K > D is solved in D
+def test_reg_is_scikit_learns_in_the_fit_and_in_transform(reg, D):
+    X, new = noise(80, D), noise(5, D, 1)
+    ours = lle.fit(X, 10, reg=reg)
+    assert_allclose(ours.weights, barycenter_weights(X, X, ours.neighbors, reg), atol=1e-8)
+    nearest = np.argsort(cdist(new, X))[:, :10]
+    expected = np.einsum("nk,nkd->nd", barycenter_weights(new, X, nearest, reg), ours.embedding[nearest])
+    assert_allclose(ours.transform(new), expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("K", [4, 5, 6, 12])  # from split, through nearly split, to sound
+@pytest.mark.parametrize("seed", range(3))
+def test_the_sparse_solvers_give_the_eigenvalues_of_the_dense_one(K, seed):
+    X = datasets.swiss_roll(500, random_state=seed)[0]
+    nearest = neighbors.nearest_neighbors(X, K)
+    weights = lle.reconstruction_weights(X, nearest)
+    residual = np.eye(500) - neighbors.graph(nearest, weights).toarray()
+    assert_allclose(lle.cost_matrix(nearest, weights).toarray(), residual.T @ residual, atol=1e-9)
+    expected = np.linalg.svd(residual, compute_uv=False)[::-1][:6] ** 2
+    assert_allclose(lle.embed(nearest, weights)[1], expected, rtol=1e-4, atol=1e-14)
+
+
+def test_the_quick_solver_needs_no_second_try_on_a_sound_graph(monkeypatch):
+    monkeypatch.delattr(eigen, "_by_inverting")
+    assert lle.fit(datasets.swiss_roll(1000)[0]).eigengap > 0
+
+
+def test_the_axes_are_centred_units_whose_largest_entry_is_positive():
+    Y = lle.fit(noise(100, 4), 8, 3).embedding
+    assert_allclose(np.c_[Y, np.full(100, 0.1)].T @ Y, np.eye(4, 3), atol=1e-12)
+    assert_array_equal(Y.max(axis=0), abs(Y).max(axis=0))
+
+
+def test_raising_k_is_said_with_the_reason(capsys):
+    X = noise(600, 5) + 40 * (np.arange(600) % 2)[:, None]
+    assert lle.fit(X).n_neighbors == 300
+    assert re.search("K = 12 .*sizes 300, 300.* raised to 300", capsys.readouterr().out)
+    assert lle.fit(X[::2]).n_neighbors == 12 and not capsys.readouterr().out
+
+
+@given(st.integers(0, 1000))
+def test_the_k_that_is_offered_works_even_among_ties(seed):
+    X = np.random.default_rng(seed).integers(0, 6, (120, 3)) + 7 * (np.arange(120) % 3 == 0)[:, None]
+    try:
+        lle.fit(X, 3)
+    except neighbors.SplitGraphError as split:
+        assert lle.fit(X, split.joining_k).n_neighbors == split.joining_k
+        with pytest.raises(ValueError, match="split"):
+            lle.fit(X, split.joining_k - 1)
 
 
 def test_the_solver_without_factors_gives_the_same_map(monkeypatch):

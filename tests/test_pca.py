@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,10 +51,34 @@ def test_more_columns_than_rows():
     assert variances.min() >= 0 and (variances > 1e-12).sum() == 7
 
 
-@pytest.mark.parametrize("constant", [np.full(200, 0.1), np.tile([0.3, 0.1 + 0.2], 100)])
+def total_of_shares(dtype):
+    parts = np.random.default_rng(0).uniform(size=(200, 300)).astype(dtype)
+    return (parts / parts.sum(axis=1, keepdims=True)).cumsum(axis=1)[:, -1]
+
+
+TOTALS = [total_of_shares(dtype) * unit - zero for dtype in "df" for unit, zero in [(1, 0), (100, 0), (1, 1)]]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [1e-19 * noise(200, 1), 1e9 + noise(200, 1), 2e6 + np.arange(200) % 3, np.arange(200) % 2 / 2],
+    ids=["tiny units", "far from 0", "whole numbers", "halves"],
+)
+def test_standardizing_keeps_a_column_that_really_varies(column, capsys):
+    assert_allclose(pca.standardize(np.c_[1e13 * cloud(), column]).std(axis=0, ddof=1), 1)
+    assert not capsys.readouterr().out
+
+
+def test_a_column_that_loses_its_weight_to_rounding_is_named(capsys):
+    pca.standardize(pd.DataFrame(cloud()).assign(total=TOTALS[0]))
+    assert "column total" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("constant", [np.full(200, 0.1), np.tile([0.3, 0.1 + 0.2], 100), *TOTALS])
 def test_standardizing_gives_a_constant_column_no_weight(constant):
     result = pca.fit(np.c_[cloud(), constant], 3, standardize=True)
     assert_allclose(result.components[:, 3], 0, atol=1e-12)
+    assert_allclose(result.transform(np.c_[cloud(), constant + 1]), result.embedding, atol=1e-9)
     assert_allclose(result.embedding, pca.fit(cloud(), standardize=True).embedding, atol=1e-9)
 
 

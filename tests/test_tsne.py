@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,11 +10,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from samples import blobs, noise
 from scipy import sparse
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, brentq
 from scipy.spatial.distance import cdist, squareform
+from scipy.special import softmax
 from scipy.stats import entropy
 from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, _t_sne, trustworthiness
+from sklearn.neighbors import kneighbors_graph
 
 from course_utils import datasets, forces, neighbors, quality, tsne
 
@@ -74,6 +78,105 @@ def test_fit_simple_is_algorithm_1_and_nothing_else():
     )
 
 
+def plain_steps(gradient, Y, n_steps, rate, momentum, gains):
+    """Momentum and gains as Jacobs (1988) has them, one coordinate at a time."""
+    Y, step, gain = Y.copy(), np.zeros(Y.shape), np.ones(Y.shape)
+    for number in range(n_steps):
+        slope = gradient(Y)
+        for at in np.ndindex(Y.shape):
+            if gains:
+                gain[at] = gain[at] + 0.2 if slope[at] * step[at] < 0 else max(gain[at] * 0.8, 0.01)
+            step[at] = momentum(number) * step[at] - rate * gain[at] * slope[at]
+        Y += step
+    return Y
+
+
+def test_algorithm_1_raises_its_momentum_at_step_250():
+    X = blobs(12)
+    P, start = joint(X, 3), np.random.default_rng(0).normal(0, 0.01, (12, 2))
+    Y = plain_steps(
+        lambda Y: tsne.kl_gradient(P, Y), start, 260, 0.1, lambda t: 0.5 if t < 250 else 0.8, False
+    )
+    assert_allclose(tsne.fit_simple(X, 3, n_iter=260, learning_rate=0.1).embedding, Y, atol=1e-9)
+
+
+def test_gains_have_a_floor():
+    def always_overshoots():
+        signs = iter((-1.0) ** np.arange(100))
+        return lambda Y: np.full(Y.shape, next(signs))
+
+    *_, got = tsne.descend(always_overshoots(), np.zeros((1, 1)), 60, 1, lambda _: 0, gains=True)
+    assert_allclose(got, plain_steps(always_overshoots(), np.zeros((1, 1)), 60, 1, lambda _: 0, True))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"early_exaggeration": 2}, {"learning_rate": 3}, {"init": "random", "random_state": 5}],
+    ids=str,
+)
+def test_fit_takes_the_steps_that_the_manual_lists(settings):
+    """t-SNE is chaotic, so each phase is followed for ten steps, from where the fit began it."""
+    X = blobs(60, gap=4)
+    P, snapshots = joint(X, 10), tsne.fit(X, 10, n_iter=260, **settings).snapshots
+    start = np.random.default_rng(settings.get("random_state", 0)).normal(0, 0.01, (60, 2))
+    if "init" not in settings:
+        scores = PCA(2).fit_transform(X)
+        scores *= np.sign(scores[abs(scores).argmax(axis=0), [0, 1]])
+        start = 0.01 * scores / scores[:, 0].std() + 0.01 * start
+    assert_allclose(snapshots[0], start, atol=1e-6)
+    assert list(snapshots) == list(range(0, 261, 10))
+    for step, exaggeration in (0, settings.get("early_exaggeration", 4)), (250, 1):
+        Y = snapshots[step] - (snapshots[step].mean(axis=0) if step else 0)
+        rate = settings.get("learning_rate", 60 / 4 / exaggeration)
+        Y = plain_steps(partial(tsne.kl_gradient, exaggeration * P), Y, 10, rate, lambda _: 0.8, True)
+        assert_allclose(snapshots[step + 10], Y, atol=1e-4 * abs(Y).max())
+
+
+def test_the_pca_start_finds_the_axes_of_a_wide_table():
+    X = noise(300, 60) * np.r_[6, 3, np.ones(58)] + 50
+    start, scores = tsne.pca_start(X), PCA(2).fit_transform(X)
+    assert abs(np.corrcoef(start.T, scores.T)[[0, 1], [2, 3]]).min() > 0.999
+
+
+def test_an_axis_that_has_shrunk_regains_the_spread_of_a_start():
+    Y = noise(50, 2) * [1e-9, 5] + 3
+    assert_allclose(tsne.regain_spread(Y).std(axis=0), [0.01, Y[:, 1].std()], rtol=1e-5)
+
+
+def test_above_500_rows_p_is_scikit_learns_over_three_times_the_perplexity():
+    X = blobs(600)
+    squared = kneighbors_graph(X, 30, mode="distance").power(2)
+    theirs = _t_sne._joint_probabilities_nn(squared, 10, 0)
+    assert_allclose(tsne.fit(X, 10, n_iter=1).affinities.toarray(), theirs.toarray(), atol=1e-8)
+
+
+def test_transform_descends_each_points_own_cost_from_its_nearest_three():
+    X, new = blobs(90), blobs(93)[90:]
+    result = tsne.fit(X, 20)
+    Y = result.embedding
+    for x, placed in zip(new, result.transform(new), strict=True):
+        squared = ((X - x) ** 2).sum(axis=1)
+        nearest, p = np.argsort(squared)[:15], np.zeros(90)
+        gaps = squared[nearest]
+        p[nearest] = softmax(
+            -brentq(lambda beta, g=gaps: np.exp(entropy(softmax(-beta * g))) - 5, 0, 50) * gaps
+        )
+
+        def gradient(y, p=p):
+            t = 1 / (1 + ((y - Y) ** 2).sum(axis=1))
+            return 2 * ((p - t / t.sum()) * t) @ (y - Y)
+
+        start = np.median(Y[nearest[:3]], axis=0)
+        assert abs(placed - start).max() > 0.01
+        assert_allclose(placed, plain_steps(gradient, start, 250, 0.1, lambda _: 0.8, False), atol=1e-3)
+
+
+def test_a_blown_up_map_is_refused_also_on_the_grid():
+    for n in 100, 3100:
+        with pytest.raises(ValueError, match="blew up.*learning_rate"), np.errstate(all="ignore"):
+            tsne.fit(noise(n, 3), learning_rate=1e300, n_iter=20)
+
+
 def test_trustworthiness_on_the_digits_is_scikit_learns():
     X = load_digits().data
     theirs = trustworthiness(X, TSNE(random_state=0).fit_transform(X))
@@ -94,7 +197,11 @@ def test_with_many_ties_the_reported_cost_is_that_of_the_map(fit, perplexity):
     X = np.random.default_rng(0).integers(1, 4, size=(300, 3))
     result = fit(X, perplexity, n_iter=300)
     assert result.kl_divergence >= 0
-    expected = tsne.kl_divergence(joint(X, perplexity), tsne.map_affinities(result.embedding))
+    rows = result.data.first_rows
+    assert len(rows) == (27 if fit is tsne.fit else 300)
+    expected = tsne.kl_divergence(
+        joint(X[rows], result.perplexity), tsne.map_affinities(result.embedding[rows])
+    )
     assert result.kl_divergence == pytest.approx(expected, rel=1e-6)
     assert result.costs[300] == pytest.approx(expected, abs=1e-4)
 
@@ -121,7 +228,8 @@ def test_the_seed_decides_a_random_start():
 def test_the_number_of_threads_changes_nothing():
     program = """from course_utils import datasets, lle, tsne
 X = datasets.mnist(700)[0]
-print(tsne.fit(X).embedding.tolist(), lle.fit(X).embedding.tolist())"""
+print(tsne.fit(X).embedding.tolist(), lle.fit(X).embedding.tolist())
+print(tsne.fit(datasets.swiss_roll(3100)[0], n_iter=30).embedding.tolist())"""
     names = "NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"
     runs = [os.environ | dict.fromkeys(names, count) for count in ("1", "3")]
     assert len({subprocess.check_output([sys.executable, "-c", program], env=run) for run in runs}) == 1

@@ -6,10 +6,13 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from samples import blobs, cloud, noise
 from scipy import sparse
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from course_utils import lle, pca, quality, tsne
+import course_utils
+from course_utils import explore, lle, pca, plots, quality, tsne
 
 every_fit = pytest.mark.parametrize("fit", [pca.fit, lle.fit, tsne.fit], ids=["pca", "lle", "tsne"])
 every_entry = pytest.mark.parametrize(
@@ -96,8 +99,9 @@ def test_perplexity_out_of_range_is_refused_with_the_range(fit, perplexity):
 @pytest.mark.parametrize(
     "fit, rows, instead",
     [
-        (lle.fit, 50_001, "sample"),
-        (tsne.fit, 30_001, "openTSNE"),
+        (lle.fit, 50_100, "sample"),
+        (tsne.fit, 150_500, "openTSNE"),
+        (lambda X: tsne.fit(X, n_components=3), 30_100, "openTSNE"),
         (lambda X: tsne.fit(X, 500), 20_000, "Lower the perplexity"),
         (tsne.fit_simple, 3_001, "tsne.fit"),
         (lambda X: tsne.conditional_probabilities(X, 30), 6_001, "tsne.fit"),
@@ -125,3 +129,40 @@ def test_the_mathematics_imports_no_plotting_widgets_compiler_or_oracle():
     program = "import sys; from course_utils import lle, pca, quality, tsne; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"matplotlib", "ipywidgets", "numba", "sklearn", "nbgrader"} & set(loaded)
+
+
+@every_fit
+@pytest.mark.parametrize("as_row", [pd.Series, dict])
+def test_labelled_rows_are_matched_by_label_or_refused(fit, as_row):
+    table = pd.DataFrame(cloud(), columns=list("abc"))
+    rows = [as_row(row[["c", "a", "b"]] if number % 2 else row) for number, row in table.iterrows()]
+    result = fit(table)
+    np.testing.assert_array_equal(fit(rows).embedding, result.embedding)
+    np.testing.assert_allclose(result.transform(rows[:4]), result.embedding[:4])
+    with pytest.raises(ValueError, match="same order"):
+        result.transform(rows[1:4])
+
+
+def test_a_map_or_labels_indexed_in_another_order_are_refused():
+    table = pd.DataFrame(cloud(), columns=list("abc"))
+    shuffled = table.sample(frac=1, random_state=0)
+    for call in [
+        lambda: quality.neighbors_kept(table, shuffled),
+        lambda: quality.scorer(table)(shuffled),
+        lambda: explore.lle(table, shuffled["a"]),
+        lambda: plots.draw_map(Figure().add_subplot(), table[["a", "b"]], shuffled["c"]),
+    ]:
+        with pytest.raises(ValueError, match=r"not in the same order.*\.loc.*to_numpy"):
+            call()
+    assert quality.neighbors_kept(table, shuffled.loc[table.index]) == 1
+
+
+def test_a_fit_gives_the_threads_back():
+    with threadpool_limits(3, "blas"):
+        before = threadpool_info()
+        lle.fit(noise(700, 60))
+        assert threadpool_info()[:2] == before[:2]
+
+
+def test_tab_completion_lists_what_to_read():
+    assert all(name in course_utils.__doc__ and getattr(course_utils, name) for name in dir(course_utils))

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from .. import lle, quality
-from ..neighbors import graph, kl_divergences, nearest_neighbors, search, squared_distances
+from ..distances import Data, kl_divergences, squared_distances
+from ..neighbors import graph, nearest_neighbors, search, search_others
 from ..validation import Array
-from .task import Attempt, Task, close, like, same_directions, sample, times
+from .task import Attempt, Task, close, like, ours, same_directions, sample, times
 
-LIBRARY_LLE = r"sklearn\.manifold\..*|course_utils\.lle\.(fit|fit_matlab|embed|transform)"
+LIBRARY_LLE = r"sklearn\.manifold\..*|" + ours(lle.fit, lle.fit_matlab, lle.embed, lle.LLEResult.transform)
 COUNTS = np.array([[0, 3, 9, 1], [5, 0, 0, 2], [20, 7, 1, 0]])
 
 
@@ -104,7 +105,8 @@ TASKS = {
                 lambda a: np.array_equal(np.sort(a.got), np.sort(a.expected))
             ),
         },
-        r"sklearn\.neighbors\..*|scipy\.spatial\._kdtree\.query|course_utils\.neighbors\.(search|nearest).*",
+        r"sklearn\.neighbors\..*|scipy\.spatial\._kdtree\.query|"
+        + ours(nearest_neighbors, search, search_others, Data.nearest),
         _same_indices,
     ),
     "reconstruction_weights": Task(
@@ -135,7 +137,7 @@ TASKS = {
                 and not np.allclose(a.got.sum(axis=1), 1)
             ),
         },
-        LIBRARY_LLE + r"|course_utils\.lle\.(reconstruction|solve)_weights",
+        LIBRARY_LLE + "|" + ours(lle.reconstruction_weights, lle.solve_weights, lle.weights_from_offsets),
     ),
     "embedding_from_weights": Task(
         _embedding_from_weights,
@@ -177,7 +179,7 @@ TASKS = {
                 for extra in (0, 1, len(a.args[0]))
             ),
         },
-        r"course_utils\.lle\.smooth",
+        ours(lle.smooth),
     ),
     "kl_distances": Task(
         lambda P: kl_divergences(P, P),
@@ -193,7 +195,7 @@ TASKS = {
                 a.got.shape == a.expected.shape and close(a.got, a.got.T)
             ),
         },
-        r"course_utils\..*\.(kl_divergences|listing_distances)|scipy\.stats\..*\.entropy",
+        r"scipy\.stats\..*\.entropy|" + ours(kl_divergences, lle.listing_distances, Data.measure_from),
     ),
     "in_degrees": Task(
         _in_degrees,
@@ -224,7 +226,7 @@ TASKS = {
                 a.got / a.args[2], a.expected
             ),
         },
-        r"course_utils\.quality\..*",
+        ours(quality.neighbors_kept, quality.neighbor_ranks, quality.scorer),
     ),
     "lle_transform": Task(
         _lle_transform,

@@ -6,9 +6,9 @@ import numpy as np
 
 from .. import pca
 from ..validation import Array
-from .task import Attempt, Task, close, like, same_directions, sample
+from .task import Attempt, Task, close, like, ours, same_directions, sample
 
-LIBRARY_PCA = r"sklearn\.decomposition\..*|course_utils\.pca\.(fit|principal_axes)"
+LIBRARY_PCA = r"sklearn\.decomposition\..*|" + ours(pca.fit, pca.principal_axes)
 ROWS_AS_VARIABLES = (
     "the result is N x N, so the rows were taken as the variables. Rows are points: each entry should "
     "compare two columns. Which factor of your product needs the transpose?"
@@ -126,7 +126,7 @@ TASKS = {
                 lambda a: close(a.got / a.got[0, 0], pca.correlation(a.args[0]))
             ),
         },
-        r"(numpy|pandas)\..*\.cov|sklearn\.covariance\..*|course_utils\.pca\.covariance",
+        r"(numpy|pandas)\..*\.cov|sklearn\.covariance\..*|" + ours(pca.covariance),
     ),
     "correlation_matrix": Task(
         pca.correlation,
@@ -143,7 +143,7 @@ TASKS = {
                 lambda X: pca.covariance(X) / np.outer(*[X.var(axis=0, ddof=1)] * 2)
             ),
         },
-        r"(numpy|pandas)\..*\.(corrcoef|corr)|course_utils\.pca\.correlation",
+        r"(numpy|pandas)\..*\.(corrcoef|corr)|" + ours(pca.correlation),
     ),
     "principal_components": Task(
         _principal_components,

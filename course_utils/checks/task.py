@@ -1,5 +1,6 @@
 """What a practice task is: inputs, a reference, and the mistakes that it knows by their symptoms."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -52,6 +53,11 @@ class Task:
     mistakes: dict[str, Symptom]
     ready_made: str  # a pattern for the library functions that would do the whole task
     agrees: Callable[[Any, Any], bool] = close
+
+
+def ours(*functions: Callable[..., Any]) -> str:
+    """The pattern for a call of one of our own functions, wherever in the package it is defined."""
+    return "|".join(re.escape(f"{function.__module__}.{function.__name__}") for function in functions)
 
 
 def like(*wrong_versions: Callable[..., Any]) -> Symptom:

@@ -4,14 +4,12 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from scipy.stats import entropy, spearmanr
 
-from .. import quality, tsne
-from ..neighbors import squared_distances
+from .. import affinities, quality, tsne
+from ..distances import squared_distances
 from ..validation import Array
-from .task import Attempt, Task, close, like, sample, times
+from .task import Attempt, Task, close, like, ours, sample, times
 
-
-def _library(name: str) -> str:
-    return rf"(sklearn\.manifold|openTSNE)\..*|course_utils\.[a-z]+\.({name})"
+LIBRARY_TSNE = r"(sklearn\.manifold|openTSNE)\..*|"
 
 
 def _same_rows(got: Array, expected: Array) -> bool:
@@ -97,7 +95,7 @@ TASKS = {
                 a.got.shape == a.expected.shape and _slopes(a, 1) is not None
             ),
         },
-        _library("conditional_probabilities|calibrate"),
+        LIBRARY_TSNE + ours(tsne.conditional_probabilities, affinities.calibrate),
         _same_rows,
     ),
     "joint_probabilities": Task(
@@ -111,7 +109,7 @@ TASKS = {
             "it sums to N or 2N, or some other number, and not to 1. Each of the N rows sums to 1, and "
             "you have added two such matrices.": lambda a: close(a.got / a.got.sum(), a.expected),
         },
-        _library("joint_probabilities"),
+        LIBRARY_TSNE + ours(tsne.joint_probabilities),
     ),
     "map_affinities": Task(
         tsne.map_affinities,
@@ -137,7 +135,7 @@ TASKS = {
                 lambda a: _proportional(a.got, 1 / (1 + np.sqrt(squared_distances(a.args[0]))))
             ),
         },
-        _library("map_affinities"),
+        LIBRARY_TSNE + ours(tsne.map_affinities),
     ),
     "kl_gradient": Task(
         tsne.kl_gradient,
@@ -155,7 +153,7 @@ TASKS = {
                 like(lambda P, Y: _springs((P - tsne.map_affinities(Y)) * tsne.map_affinities(Y), Y))
             ),
         },
-        _library("kl_gradient|gradient_of"),
+        LIBRARY_TSNE + ours(tsne.kl_gradient) + r"|course_utils\..*\.gradient_of",
     ),
     "row_perplexities": Task(
         lambda conditional: _perplexities(conditional),
@@ -192,6 +190,6 @@ TASKS = {
                 like(lambda X, Y: np.corrcoef(np.argsort(pdist(X)), np.argsort(pdist(Y)))[0, 1])
             ),
         },
-        r"course_utils\.quality\..*|scipy\.stats\..*\.spearmanr",
+        r"scipy\.stats\..*\.spearmanr|" + ours(quality.rank_correlation, quality.scorer),
     ),
 }

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..plots.style import STYLE, WIDTH
 from ..validation import InputError
-from .sheet import Sheet
+from .reused_figure import ReusedFigure
 
 REMEMBERED_PICTURES = 100
 QUICK: dict[Any, Any] = {"text.hinting": "no_hinting", "axes.titley": 1.0, "path.simplify": False}
@@ -34,7 +34,7 @@ class Explorer(widgets.VBox):
         beside: Sequence[Any] = (),
     ) -> None:
         self.draw, self.controls = draw, list(controls)
-        self.figure = Sheet((WIDTH, height), dpi=100, layout=layout)
+        self.figure = ReusedFigure((WIDTH, height), dpi=100, layout=layout)
         self.picture = lru_cache(REMEMBERED_PICTURES)(self._render)
         shape = widgets.Layout(width="100%", max_width=f"{100 * WIDTH}px")
         self.image = widgets.Image(format="png", layout=shape)
@@ -65,7 +65,7 @@ class Explorer(widgets.VBox):
         return f"[Run this cell in JupyterLab for live controls: {described}]"
 
 
-def explain(figure: Sheet, center: tuple[float, float], problem: object, characters: int) -> None:
+def explain(figure: ReusedFigure, center: tuple[float, float], problem: object, characters: int) -> None:
     """Say why there is no picture, in its place."""
     text = textwrap.fill(f"No picture. {problem}", characters)
     figure.text(*center, text, ha="center", va="center", parse_math=False)
@@ -106,7 +106,7 @@ def sliders(
         for name, spec in settings.items()
     ]
 
-    def draw_by_name(figure: Sheet, *values: Any) -> None:
+    def draw_by_name(figure: ReusedFigure, *values: Any) -> None:
         draw(figure, **dict(zip(settings, values, strict=True)))
 
     return Explorer(draw_by_name, controls, height=height, layout="constrained")

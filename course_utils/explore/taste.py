@@ -2,6 +2,7 @@
 
 import difflib
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,10 +12,10 @@ from .. import lle, plots, quality
 from ..datasets import Tastes
 from ..plots.labels import shorten
 from ..validation import Array
+from .alignment import MapAligner
 from .frame import Explorer, choice, search_box, slider
 from .methods import REMEMBERED_FITS, write_scores
-from .sheet import Sheet
-from .steady import Compass
+from .reused_figure import ReusedFigure
 
 LISTED_NEIGHBORS = 8
 
@@ -26,16 +27,16 @@ def tastes(table: Tastes, n_items: int = 100, n_people: int = 68) -> Explorer:
         "items": (top.counts, top.items, top.genres),
         "people": (sample.counts.T, sample.people, sample.favorite_genres),
     }
-    compasses: dict[str, Compass] = defaultdict(Compass)
+    aligners: dict[str, MapAligner] = defaultdict(MapAligner)
     scorer = cache(lambda view: quality.scorer(lle.smooth(views[view][0])))
 
     @lru_cache(REMEMBERED_FITS)
     def run(K: int, metric: str, view: str) -> lle.LLEMap:
         fitted = lle.fit_matlab(views[view][0], K, metric=metric)
-        Y = compasses[view].turn(K, fitted.embedding)
-        return lle.LLEMap(Y, fitted.neighbors, fitted.weights, fitted.eigenvalues)
+        Y = aligners[view].turn(K, fitted.embedding)
+        return replace(fitted, embedding=Y)
 
-    def draw(figure: Sheet, K: int, metric: str, view: str, query: str) -> None:
+    def draw(figure: ReusedFigure, K: int, metric: str, view: str, query: str) -> None:
         result, (_, names, genres) = run(K, metric, view), views[view]
         row = _find(query, names)
         found = [] if row is None else [row, *result.neighbors[row, :LISTED_NEIGHBORS]]

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-from ..validation import Array, Table, check_same_rows
+from ..validation import Array, Table, check_same_order, check_same_rows
 
 LONGEST_NAME = 26
 
@@ -18,6 +18,7 @@ LONGEST_NAME = 26
 def names(ax: Any, Y: Table, labels: Table, *, first: Any = (), most: int = 30, size: float = 12) -> None:
     """Name at most `most` of the visible points. The rows in `first` go first, highlighted."""
     check_same_rows("labels", labels, len(Y))
+    check_same_order("labels", labels, Y)
     ax.add_artist(_Names(np.asarray(Y, dtype=float), list(labels), list(first), most, size))
 
 

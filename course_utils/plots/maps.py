@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from matplotlib.transforms import Bbox
 
-from ..validation import Array, Table, check_same_rows
+from ..validation import Array, Table, check_same_order, check_same_rows
 from .labels import names, shorten
 from .style import COLORS, GREY, MARKERS, plain
 
@@ -27,6 +27,7 @@ def scatter(
 
     `key` is the title of the legend or colour bar; `None` leaves it out.
     """
+    check_same_order("labels", labels, Y)
     Y = np.asarray(Y, dtype=float)
     size = size or float(np.clip(170 / np.sqrt(len(Y) + 400), 2.5, 8))
     if labels is not None:
@@ -74,6 +75,7 @@ def _groups(ax: Any, Y: Array, labels: "pd.Series[Any]", key: str | None, size: 
 
 def draw_map(ax: Any, Y: Table, labels: Table = None, **settings: Any) -> Any:
     """Like `scatter`, for a map: equal scales, and no ticks, since its coordinates have no units."""
+    check_same_order("labels", labels, Y)
     Y = np.asarray(Y, dtype=float)
     for number, axis in enumerate("xyz"[: Y.shape[1]], start=1):
         settings = {f"{axis}label": f"map axis {number}", f"{axis}ticks": []} | settings

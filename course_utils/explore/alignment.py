@@ -8,7 +8,7 @@ from ..validation import Array
 REMEMBERED_MAPS = 100
 
 
-class Compass:
+class MapAligner:
     """Turns each new map to face the same way as the map of the nearest setting seen so far."""
 
     def __init__(self) -> None:

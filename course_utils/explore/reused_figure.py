@@ -11,7 +11,7 @@ from PIL import Image
 Place = tuple[float, float, float, float]  # left, bottom, width and height, as fractions of the figure
 
 
-class Sheet(Figure):
+class ReusedFigure(Figure):
     """Keeps its panels between pictures: making new axes takes longer than fitting LLE."""
 
     def __init__(self, *args: Any, **options: Any) -> None:

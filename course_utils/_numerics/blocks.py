@@ -1,0 +1,57 @@
+"""Long computations, a block of rows at a time: bounded memory, all cores, and a progress bar."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+import scipy.linalg  # noqa: F401  (loads the BLAS libraries, so that the controller finds them)
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+BLOCK_CELLS = 250_000  # 2 MB of float64, which stays in the processor's cache
+Result = TypeVar("Result")
+Parameters = ParamSpec("Parameters")
+_libraries = ThreadpoolController()
+
+
+def one_blas_thread(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A threaded BLAS adds in an order that depends on the number of cores, and t-SNE magnifies the
+    last digit into another map. So the threads are ours, and each block is done by just one.
+    """
+
+    @wraps(function)
+    def limited(*args: Parameters.args, **options: Parameters.kwargs) -> Result:
+        with _libraries.limit(limits=1, user_api="blas"):
+            return function(*args, **options)
+
+    return limited
+
+
+def n_threads() -> int:
+    """As many as the compiled loops use: a shared server sets NUMBA_NUM_THREADS."""
+    return int(os.environ.get("NUMBA_NUM_THREADS") or min(os.cpu_count() or 1, 8))
+
+
+def progress(description: str, steps: Any = None, total: int | None = None) -> Any:
+    """A progress bar that appears only once the work has taken two seconds."""
+    return tqdm(steps, description, total, delay=2, leave=False)
+
+
+def row_blocks(n_rows: int, cells_per_row: int, fewest_rows: int = 1) -> list[slice]:
+    """Cut the rows into blocks, so that no N x N array is ever needed."""
+    size = max(fewest_rows, BLOCK_CELLS // cells_per_row)
+    return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
+
+
+def in_threads(description: str, work: Callable[[slice], Result], blocks: list[slice]) -> Iterator[Result]:
+    """`work(block)` for each block, in order. An interruption drops the blocks not yet begun."""
+    if len(blocks) == 1:
+        yield work(blocks[0])
+        return
+    pool = ThreadPoolExecutor(n_threads())
+    try:
+        yield from progress(description, pool.map(work, blocks), len(blocks))
+    finally:
+        pool.shutdown(cancel_futures=True)

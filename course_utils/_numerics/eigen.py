@@ -1,0 +1,112 @@
+"""A few eigenvectors of a large symmetric matrix."""
+
+from collections.abc import Callable
+
+import numpy as np
+import scipy.linalg
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh, splu
+
+from ..validation import Array
+from .blocks import progress, row_blocks
+from .ordering import neighbors_together
+
+MOST_DENSE_ROWS = 300
+MOST_FACTOR_CELLS = 30_000_000
+
+
+def smallest_of_square(A: sparse.csr_array, count: int) -> tuple[Array, Array]:
+    """The smallest eigenvalues of M = A^T A, ascending, and their eigenvectors. A's rows sum to 0."""
+    N = A.shape[0]
+    if N <= MOST_DENSE_ROWS or 10 * count > N or 20 * A.nnz > N * N:
+        dense = A.toarray()
+        return scipy.linalg.eigh(dense.T @ dense, subset_by_index=(0, min(count, N) - 1))
+    if N * N > 2 * MOST_FACTOR_CELLS and _factor_cells(A) > MOST_FACTOR_CELLS:
+        # Data that fills many dimensions: the factors would take N^2 memory. But its small
+        # eigenvalues lie far enough apart to be found by multiplying alone.
+        M = A.T.tocsr() @ A
+        vectors = _top_eigenvectors(lambda v: v - M @ v, N, count, basis_size=max(60, 3 * count))
+    elif not _are_eigenvectors(A, vectors := _by_inverting_the_root(A, count)):
+        vectors = _by_inverting(A.T.tocsr() @ A, count)
+    values = ((A @ vectors) ** 2).sum(axis=0)  # v^T M v
+    order = np.argsort(values)
+    return values[order], vectors[:, order]
+
+
+def _by_inverting_the_root(A: sparse.csr_array, count: int) -> Array:
+    """Like `_by_inverting`, but with the factors of A, which are several times sparser than M's.
+
+    A is singular: A 1 = 0, and u^T A = 0 for some u. So keep those two directions out of its way.
+    That fails if there are more of them, as in a graph that is split or nearly so.
+    """
+    N = A.shape[0]
+    shifted = (A + 1e-14 * sparse.eye_array(N)).tocsc()
+    factors = splu(shifted, "MMD_AT_PLUS_A", 0.001, relax=1, panel_size=2, options={"SymmetricMode": True})
+    constant = np.full(N, N**-0.5)
+    u = factors.solve(constant, "T")
+    u /= np.linalg.norm(u)
+
+    def inverse_times(v: Array) -> Array:
+        v = factors.solve(v - v.mean(), "T")
+        v = factors.solve(v - u * (u @ v))
+        return v - v.mean()
+
+    return np.column_stack([constant, _top_eigenvectors(inverse_times, N, count - 1, 2 * count + 2)])
+
+
+def _are_eigenvectors(A: sparse.csr_array, vectors: Array) -> bool:
+    errors = A @ vectors
+    values = (errors**2).sum(axis=0)
+    off = np.linalg.norm(A.T @ errors - values * vectors, axis=0)
+    return bool((off <= 1e-6 * values + 1e-13).all() and values[1:].min() > 1e-10 * values.max())
+
+
+def _by_inverting(M: sparse.csr_array, count: int) -> Array:
+    """Inverting turns the smallest eigenvalues, which crowd near 0, into the largest, far apart."""
+    N = M.shape[0]
+    shifted = (M + 1e-12 * sparse.eye_array(N)).tocsc()  # M itself is singular
+    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    return _top_eigenvectors(factors.solve, N, count, basis_size=2 * count + 4)
+
+
+def _top_eigenvectors(multiply: Callable[[Array], Array], N: int, count: int, basis_size: int) -> Array:
+    start = np.random.default_rng(0).normal(size=N)  # fixed, so that the answer is repeatable
+    with progress("Eigenvectors") as bar:
+
+        def counted(vector: Array) -> Array:
+            bar.update()
+            return multiply(vector)
+
+        operator = LinearOperator((N, N), counted, dtype=float)
+        return eigsh(operator, count, which="LA", v0=start, ncv=basis_size, tol=1e-10)[1]
+
+
+def _factor_cells(A: sparse.csr_array) -> int:
+    """Estimate the size of A's factors: the band they fill once neighbours are numbered together."""
+    links = abs(A) + abs(A.T)
+    position = neighbors_together(links)[1]
+    leftmost = np.minimum.reduceat(position[links.indices], links.indptr[:-1])
+    return int((position - leftmost).sum())
+
+
+def top_eigenpairs(B: Array, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues of a dense symmetric matrix, descending, and their eigenvectors."""
+    N, unit = len(B), abs(B).max()
+    if N <= MOST_DENSE_ROWS:
+        values, vectors = scipy.linalg.eigh(B, subset_by_index=(N - count, N - 1))
+    else:
+        vectors = _top_eigenvectors(lambda v: B @ v / unit, N, count, basis_size=20)
+        values = np.einsum("ij,ij->j", vectors, B @ vectors)
+    return values[::-1], vectors[:, ::-1]
+
+
+def leading_scores(X: Array, count: int) -> Array:
+    """X on `count` directions that roughly span its first principal axes: a few multiplications by X^T X."""
+    centered, mean = np.empty(X.shape, np.float32), X.mean(axis=0)
+    unit = np.ptp(X, axis=0).max()
+    for rows in row_blocks(*X.shape):
+        centered[rows] = (X[rows] - mean) / unit
+    directions = np.random.default_rng(0).normal(size=(X.shape[1], count)).astype(np.float32)
+    for _ in range(5):
+        directions = np.linalg.qr((centered @ directions).T.dot(centered).T)[0]
+    return centered @ directions
