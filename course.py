@@ -18,7 +18,9 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {"test": "[dev,instructor,site]", "site": "[site]"}
-EXTRAS |= dict.fromkeys(["build", "release", "grade", "exam"], "[instructor]")
+EXTRAS |= dict.fromkeys(
+    ["build", "release", "grade", "mark", "use", "drop", "gradescope", "exam"], "[instructor]"
+)
 
 
 def install(extras: str) -> None:

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from course_utils.validation import InputError, check_positive
+from course_utils.validation import InputError, check_positive, check_whole
 
 
 def parser() -> argparse.ArgumentParser:
@@ -35,7 +35,50 @@ def parser() -> argparse.ArgumentParser:
     grade.add_argument("--timeout", type=float, default=20, help="seconds for a statement or a test (20)")
     grade.add_argument("--memory", type=int, default=2000, help="megabytes for a submission (2000)")
     grade.add_argument("--no-sandbox", action="store_true", help="run students' code with your own rights")
+    grade.add_argument(
+        "--roster", metavar="FILE", type=Path, help="the site's export; also writes DIR/upload.csv"
+    )
+    grade.add_argument("--column", metavar="TITLE", help="the roster's column for the scores, if it asks")
+    grade.add_argument(
+        "--student-level", metavar="N", type=int, help="the part of a path that names the student"
+    )
+
+    mark = commands.add_parser("mark", help="mark the written answers in the browser")
+    mark.add_argument("folder", metavar="DIR", type=Path)
+    for name, does in ("use", "make this file the one that counts"), ("drop", "leave this file out"):
+        choice = commands.add_parser(name, help=f"in a grading folder, {does}")
+        choice.add_argument("folder", metavar="DIR", type=Path)
+        choice.add_argument("file", metavar="KEY", help="its key in DIR/submissions.csv, or its path")
+    gradescope = commands.add_parser("gradescope", help="write an autograder for Gradescope")
+    gradescope.add_argument("name", metavar="NAME", help="the assignment, such as 02_pca")
+    gradescope.add_argument("--out", metavar="FILE.zip", type=Path, required=True)
     return course
+
+
+def run_grade(options: argparse.Namespace) -> str:
+    """`course grade`, which has the most options."""
+    from .grading.grade import grade
+    from .grading.roster import Roster
+    from .grading.sandbox import Limits
+
+    check_positive("--timeout", options.timeout)
+    check_positive("--memory", options.memory)
+    if options.student_level is not None:
+        check_whole("--student-level", options.student_level, 1)
+    if options.column and not options.roster:
+        raise InputError("--column names a column of the roster. Give that too, with --roster.")
+    return grade(
+        options.submissions,
+        options.out,
+        Limits(
+            seconds=options.timeout,
+            megabytes=options.memory,
+            sandbox="none" if options.no_sandbox else "bubblewrap",
+        ),
+        expected=options.assignment,
+        level=options.student_level,
+        roster=Roster(options.roster.read_bytes(), options.column) if options.roster else None,
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -45,13 +88,24 @@ def run(options: argparse.Namespace) -> int:
 
         return start(options.folder, open_it=not options.no_open)
     if options.command == "grade":
-        from .grading.grade import grade
-        from .grading.sandbox import Limits
+        print(run_grade(options))
+    elif options.command == "mark":
+        from .grading.marking import mark
 
-        check_positive("--timeout", options.timeout)
-        check_positive("--memory", options.memory)
-        limits = Limits(options.timeout, options.memory, sandbox=not options.no_sandbox)
-        print(grade(options.submissions, options.out, limits, options.assignment))
+        print(mark(options.folder))
+    elif options.command in ("use", "drop"):
+        from .grading.counting import choose
+        from .grading.folder import require_grades
+        from .grading.reports import write_reports
+
+        require_grades(options.folder)
+        choose(options.folder, options.file, options.command)
+        print(write_reports(options.folder))
+    elif options.command == "gradescope":
+        from .grading.gradescope import write_autograder
+
+        write_autograder(options.name, options.out)
+        print(f"Upload {options.out} as the assignment's autograder. It holds the solution: keep it private.")
     elif options.command == "exam":
         from .publishing.exam import exam
 

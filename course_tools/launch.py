@@ -13,11 +13,11 @@ from .student_copy import copy_course
 FIRST_LECTURE = "lectures/00_start_here.ipynb"
 
 
-def lab_command(folder: Path) -> list[str]:
+def lab_command(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False) -> list[str]:
     """JupyterLab on loopback, with its usual token, and with nothing that calls out to the network."""
     return [
         *(sys.executable, "-m", "jupyterlab", "--ServerApp.ip=127.0.0.1", f"--ServerApp.root_dir={folder}"),
-        f"--LabApp.default_url=/lab/tree/{FIRST_LECTURE}",
+        f"--LabApp.default_url=/{'doc' if alone else 'lab'}/tree/{notebook}",
         "--LabApp.extension_manager=readonly",
         "--ServerApp.allow_root=True",  # as in a container
     ]
@@ -39,5 +39,10 @@ def start(folder: Path | None, open_it: bool = True) -> int:
     )
     if not open_it:
         return 0
+    return run_lab(folder)
+
+
+def run_lab(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False) -> int:
+    """Run JupyterLab until it is stopped. `alone` shows the one notebook, without tabs."""
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is Jupyter's: it asks before it shuts down
-    return subprocess.call(lab_command(folder), cwd=folder, env=lab_environment())
+    return subprocess.call(lab_command(folder, notebook, alone), cwd=folder, env=lab_environment())

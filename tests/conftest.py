@@ -30,3 +30,10 @@ def chromium():
         unavailable("Chromium is not on the PATH, and CHROMIUM does not name it")
     with lab.browser() as running:
         yield running
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    from tiny_course import Course
+
+    return Course(tmp_path, monkeypatch)

@@ -8,8 +8,9 @@ import pytest
 from nbclient import NotebookClient
 
 from course_tools.cli import main
-from course_tools.publishing.assignments import load_assignments
+from course_tools.publishing.assignments import Assignment, load_assignments
 from course_tools.publishing.build import exercise_files
+from course_tools.publishing.history import versions_of
 from course_utils.paths import COURSE
 
 ASSIGNMENTS = load_assignments()
@@ -21,6 +22,14 @@ def test_exercises_are_in_step_with_the_solutions():
     built = exercise_files()
     stale = [name for name in stored | built if stored.get(name) != built.get(name)]
     assert not stale, "run `python course.py build`"
+
+
+def test_the_history_has_each_assignment_as_it_is_now():
+    for name, assignment in ASSIGNMENTS.items():
+        remembered = versions_of(Assignment(name, nbformat.v4.new_notebook()))
+        assert assignment.version in [version.version for version in remembered], (
+            "run `python course.py build`"
+        )
 
 
 def test_each_lecture_has_an_assignment_of_50_points_with_hidden_tests():

@@ -1,138 +1,116 @@
-"""Read a student's work out of a notebook, however its cells were copied, edited or stripped.
+"""The written answers in a notebook, with their pictures."""
 
-No answer is looked up by its metadata alone. All the code that the student wrote is run, in order,
-and the instructor's own tests are then run on what it defined.
-"""
-
-import ast
-import json
+import base64
+import hashlib
 import re
-import warnings
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
+from urllib.parse import unquote
 
-from IPython.core.inputtransformer2 import TransformerManager
-from nbgrader import utils
+from ..publishing.assignments import TEXT_STUB, grade_id
+from .notebook import Cell, Notebook
 
-from ..publishing.assignments import TEXT_STUB, Assignment, grade_id, is_setup
-from .submissions import UngradableError
-
-
-@dataclass(frozen=True)
-class Cell:
-    """What grading needs of a submitted cell. Stored outputs count for nothing."""
-
-    is_code: bool
-    source: str
-    id: str
-    grade_id: str
+PICTURE_TYPES = {"png": "image/png", "jpg": "image/jpeg", "gif": "image/gif", "webp": "image/webp"}
+PICTURE_TYPES |= {"svg": "image/svg+xml", "bmp": "image/bmp"}
+PICTURE_LINK = re.compile(
+    r"""!\[[^\]]*\]\(<?([^\n]*?)>?(?: "[^"]*")?\)(?![^\s)]*\.\w{3,4}\))|<img\b[^>]*?src=["']([^"']*)[^>]*>"""
+)
 
 
-@dataclass
-class Work:
-    """What the student added to the exercise."""
+@dataclass(kw_only=True)
+class Answer:
+    """`text` is "" if the question was left blank. `shown` is Markdown, with links to `pictures` by name."""
 
-    statements: list[tuple[int, str]] = field(default_factory=list)  # with the number of their cell
-    written: dict[str, str] = field(default_factory=dict)  # "" if left blank; absent if not found
-    notes: list[str] = field(default_factory=list)
+    text: str = ""
+    shown: str = ""
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    doubt: str = ""  # why a blank may not be one
 
+    def add(self, cell: Cell, text: str) -> None:
+        """Append this text from that cell."""
+        if cell.kind == "code":
+            links = "\n\n".join(filter(None, map(self._keep, cell.displayed)))
+            shown = f"{as_code(text)}\n\n{links}"
+        else:
+            shown = PICTURE_LINK.sub(lambda link: self._linked(cell, link[1] or link[2]) or link[0], text)
+        self.text, self.shown = f"{self.text}\n{text}".strip(), f"{self.shown}\n\n{shown}".strip()
 
-def read_cells(content: bytes) -> list[Cell]:
-    """The cells of an .ipynb file."""
-    try:
-        return [
-            Cell(
-                cell["cell_type"] == "code",
-                "".join(cell["source"]).encode(errors="replace").decode(),
-                str(cell.get("id", "")),
-                str(((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")),
-            )
-            for cell in json.loads(content)["cells"]
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise UngradableError("the file is cut short, damaged or not a notebook") from error
+    def _linked(self, cell: Cell, address: str | None) -> str:
+        if inline := re.fullmatch(r"(?s)data:([\w/+]+);base64,(.*)", address or ""):
+            return self._keep({inline[1]: inline[2]})
+        name = (address or "").removeprefix("attachment:")
+        return self._keep(cell.attached.get(name) or cell.attached.get(unquote(name), {}))
 
-
-def identify(cells: list[Cell], assignments: list[Assignment]) -> Assignment:
-    """The assignment whose text the notebook holds, or whose graded functions it defines."""
-    texts = {_squeezed(cell.source) for cell in cells}
-    defined = _functions(cell.source for cell in cells)
-
-    def likeness(assignment: Assignment) -> float:
-        given = assignment.exercise.cells
-        graded = _functions(cell.source for cell in given if re.fullmatch(r"q\d+", grade_id(cell)))
-        shared = sum(_squeezed(cell.source) in texts for cell in given) / len(given)
-        return shared + len(graded & defined) / max(1, len(graded))
-
-    best = max(assignments, key=likeness)
-    if likeness(best) < 0.3:
-        raise UngradableError("it is none of the course's assignments (a lecture, perhaps)")
-    return best
+    def _keep(self, data: dict[str, Any]) -> str:
+        for ending, kind in PICTURE_TYPES.items():
+            try:
+                text = "".join(data[kind])
+                content = text.encode() if text.lstrip().startswith("<") else base64.b64decode(text)
+            except (KeyError, TypeError, ValueError):
+                continue
+            name = f"{hashlib.sha256(content).hexdigest()[:16]}.{ending}"
+            self.pictures[name] = content
+            return f"![picture]({name})"
+        return ""
 
 
-def extract_work(cells: list[Cell], assignment: Assignment) -> Work:
-    """Keep the cells that differ from the exercise's."""
-    given = assignment.exercise.cells
-    by_text = {_squeezed(cell.source): number for number, cell in enumerate(given)}
-    by_text.pop(_squeezed(TEXT_STUB), None)  # all blank answers look alike
-    by_id = {name: number for number, cell in enumerate(given) for name in (cell.id, grade_id(cell)) if name}
-    tests, written = ({grade_id(cell) for cell in group} for group in (assignment.tests, assignment.written))
-    work, open_question = Work(), None
-    for stub in given:  # whatever the student does not replace is "not attempted"
-        if stub.cell_type == "code" and utils.is_solution(stub):
-            _add_statements(work, 0, stub.source)
-    for number, cell in enumerate(cells, start=1):
-        is_unchanged = _squeezed(cell.source) in by_text
-        place = by_text.get(_squeezed(cell.source), by_id.get(cell.grade_id, by_id.get(cell.id)))
-        if place is not None:  # a written answer runs from its question to the next cell that we gave
-            open_question = next((q for q in map(grade_id, given[place : place + 2]) if q in written), None)
-        if is_unchanged:
+def as_code(source: str) -> str:
+    """Markdown that shows it as it is."""
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", f"{source}`")))
+    return f"{fence}\n{source}\n{fence}"
+
+
+def written_answers(notebook: Notebook) -> tuple[dict[str, Answer], Answer]:
+    """An answer runs from its question to the next cell that we gave. Also gives the prose that stands elsewhere."""
+    answers, elsewhere = {grade_id(cell): Answer() for cell in notebook.handed_out.written}, Answer()
+    given = notebook.handed_out.exercise.cells
+    opens = {cell.id: grade_id(cell) for cell in notebook.handed_out.written}
+    opens |= {
+        question.id: opens[cell.id]
+        for question, cell in pairwise(given)
+        if cell.id in opens and question.id not in opens
+    }
+    open_question, found = None, set()
+    for cell in notebook.cells:
+        origin = notebook.origin(cell)
+        if origin is not None:
+            open_question = opens.get(origin.id)
+            found.add(open_question)
+        if not notebook.is_own(cell):
             continue
-        if open_question and (place is None or grade_id(given[place]) == open_question):
-            text = cell.source.replace(TEXT_STUB, "")
-            work.written[open_question] = f"{work.written.get(open_question, '')}\n{text}".strip()
-        elif open_question and not cell.is_code:  # typed into the question's own cell
-            work.written[open_question] = cell.source.replace(given[place or 0].source, "").strip()
-        if cell.is_code:
-            if cell.grade_id in tests:
-                work.notes.append(f"cell {number} is an edited test; the original was used")
-            _add_statements(work, number, cell.source)
-    work.statements[:0] = _borrowed(given, work)
-    names = [cell.grade_id for cell in cells if cell.grade_id and cell.is_code and cell.grade_id not in tests]
-    work.notes += [
-        f"{name} is in several cells; the last counts" for name in sorted(set(names)) if names.count(name) > 1
-    ]
-    return work
+        if open_question and (origin is None or grade_id(origin) == open_question):
+            answers[open_question].add(cell, cell.source.replace(TEXT_STUB, ""))
+        elif _is_prose(cell, origin, answers):
+            elsewhere.add(cell, _added_lines(cell, origin))
+    for name, answer in answers.items():
+        if not answer.text:
+            answer.doubt = _doubt(name, name in found, answers, elsewhere)
+    return answers, elsewhere
 
 
-def _borrowed(given: list[Any], work: Work) -> list[tuple[int, str]]:
-    """Demonstration cells are not run, but an answer may use a function or an import from one."""
-    used = set(re.findall(r"\w+", " ".join(code for _, code in work.statements)))
-    shown = [cell for cell in given if cell.cell_type == "code" and not grade_id(cell) and not is_setup(cell)]
-    borrowed = []
-    for node in (node for cell in shown for node in ast.parse(cell.source).body):
-        aliases = node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
-        if used & {
-            getattr(node, "name", ""),
-            *((alias.asname or alias.name).split(".")[0] for alias in aliases),
-        }:
-            borrowed.append((0, ast.unparse(node)))
-    return borrowed
+def _is_prose(cell: Cell, origin: Any, questions: dict[str, Answer]) -> bool:
+    """Text, or code that was our text, or code that names a written question."""
+    was_text = origin is not None and origin.cell_type != "code"
+    if cell.kind != "code":
+        return origin is None or was_text
+    return was_text or any(
+        re.search(rf"(?im)^\W*(#|\"\"\"|''').*\b{name}\b", cell.source) for name in questions
+    )
 
 
-def _add_statements(work: Work, number: int, source: str) -> None:
-    """One statement at a time, so that a function survives a failing line in the same cell."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(TransformerManager().transform_cell(source))
-        work.statements += [(number, ast.unparse(node)) for node in tree.body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        work.notes.append(f"cell {number} has a syntax error")
+def _added_lines(cell: Cell, origin: Any) -> str:
+    given = (
+        {line.strip() for line in origin.source.splitlines() if line.strip()} if origin is not None else set()
+    )
+    return "\n".join(line for line in cell.source.splitlines() if line.strip() not in given).strip()
 
 
-def _functions(sources: Any) -> set[str]:
-    return set(re.findall(r"^def (\w+)", "\n".join(sources), re.MULTILINE))
-
-
-def _squeezed(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.strip().splitlines())
+def _doubt(name: str, is_found: bool, answers: dict[str, Answer], elsewhere: Answer) -> str:
+    for other, answer in answers.items():
+        if re.search(rf"\b{name.upper()}\b", answer.text):
+            elsewhere.shown += f"\n\n{answer.shown}"
+            return f"it is blank, but may be in the cell of {other}, which names it"
+    if elsewhere.text:
+        return "it is blank, but may be in another cell: the student wrote text elsewhere"
+    return "" if is_found else "its cell was not found"

@@ -1,17 +1,17 @@
-"""What is known of each submission, in a small file of its own, so that an interruption loses nothing."""
+"""What is known of each file ever handed in, in a small file of its own, so that an interruption loses nothing."""
 
 import hashlib
 import json
-import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from course_utils.tables.export import write_whole
+from course_utils.validation import InputError
 
-from ..publishing.assignments import Assignment, grade_id, points
+from .students import attempt_in
 
-FORMAT = 1
+FORMAT = 2
 
 
 def fingerprint(*parts: object) -> str:
@@ -19,21 +19,40 @@ def fingerprint(*parts: object) -> str:
     return "k" + hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
-@dataclass
+@dataclass(kw_only=True, eq=False)
 class Record:
     """One submitted file. It holds all that the reports need, so the file itself may move away."""
 
-    student: str
-    student_id: str
-    file: str
-    assignment: str
+    file: str  # its path in the download
     digest: str = ""
+    student: str = ""
+    student_id: str = ""
+    named_by: str = ""  # as in `students.Student`
+    level: int = 0  # of the path, if the instructor or a roster said which names the student
+    assignment: str = ""
+    misfiled_as: str = ""  # the assignment that it was handed in for, if it holds another
+    is_blank: bool = False
+    is_extra: bool = False  # it only came along with the notebook that was asked for
+
+    attempt: int = 0  # the site's order of hand-ins
+    modified: float = 0
+    is_dated: bool = True  # else `modified` is only when it was graded
+    seen: int = 0  # the number of the run that first saw it
+    choice: str = ""  # the instructor's: "use" or "drop"
+    chosen_after: int = 0  # the last run before that choice
+
     graded_with: str = ""
+    handed_out: str = ""  # the version that the student had, and the one whose tests and rubric apply
+    graded_as: str = ""
     max_score: float | None = None
     problem: str = ""  # why it could not be graded
     outcomes: dict[str, dict[str, Any]] | None = None  # by test: title, points, outcome
-    written: dict[str, dict[str, Any]] = field(default_factory=dict)  # by question: points, answer
+    to_mark: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # by question: points, key, answer, shown, doubt
+    elsewhere: str = ""  # the student's prose outside the answers
     notes: list[str] = field(default_factory=list)
+    stored_as: str = ""
     format: int = FORMAT
 
     @property
@@ -43,61 +62,58 @@ class Record:
 
     @property
     def key(self) -> str:
-        """Names its file."""
-        return fingerprint(self.owner, self.assignment, self.file, self.digest)
+        """The same file has the same key, whoever's it is taken to be."""
+        return fingerprint(self.file, self.digest)
 
-    def completed(
-        self, assignment: Assignment, outcomes: dict[str, str], answers: dict[str, str], notes: list[str]
-    ) -> "Record":
-        """With the results. A written answer that was not found is None, and a blank one is ""."""
-        tests = {
-            grade_id(cell): {
-                "title": _title(cell),
-                "points": points(cell),
-                "outcome": outcomes[grade_id(cell)],
-            }
-            for cell in assignment.tests
-        }
-        written = {
-            grade_id(cell): {"points": points(cell), "answer": answers.get(grade_id(cell))}
-            for cell in assignment.written
-        }
-        return replace(self, outcomes=tests, written=written, notes=notes)
+    def copy_in(self, out: Path) -> Path:
+        """Where the notebook itself is kept."""
+        return out / "notebooks" / f"{self.digest[:16]}.ipynb"
 
 
 def save_record(out: Path, record: Record) -> None:
     """Store it."""
-    write_whole(_path(out, record), json.dumps(asdict(record), indent=1).encode())
-
-
-def load_record(out: Path, like: Record) -> Record | None:
-    """What was stored for the same file of the same student, if anything."""
-    return Record(**json.loads(_path(out, like).read_bytes())) if _path(out, like).exists() else None
+    record.stored_as = record.stored_as or f"{record.key}.json"
+    write_whole(out / "records" / record.stored_as, json.dumps(asdict(record), indent=1).encode())
 
 
 def load_records(out: Path) -> list[Record]:
     """Every record, from this run and earlier ones."""
-    records = [Record(**json.loads(path.read_bytes())) for path in (out / "records").glob("*.json")]
     return sorted(
-        records, key=lambda record: (record.assignment, record.student.casefold(), record.owner, record.file)
+        map(_load, (out / "records").glob("k*.json")), key=lambda record: (record.seen, record.file)
     )
 
 
-def forget_superseded(out: Path, planned: list[Record]) -> None:
-    """A student's new file for an assignment replaces the earlier one, unless it could not be graded."""
-    stored, keys = load_records(out), {record.key for record in planned}
-    current = [record for record in stored if record.key in keys]
-    for old in stored:
-        newer = [new for new in current if new.owner == old.owner and old.assignment in ("", new.assignment)]
-        if old.key not in keys and any(old.problem or not new.problem for new in newer):
-            _path(out, old).unlink()
+def _load(path: Path) -> Record:
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > FORMAT:
+            raise InputError(f"{path.parent} was written by a later release of the course. Upgrade this one.")
+        return Record(**(_from_format_1(fields, path) if fields["format"] == 1 else fields))
+    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged. Restore it, or delete it and grade that file again.") from error
 
 
-def _path(out: Path, record: Record) -> Path:
-    return out / "records" / f"{record.key}.json"
-
-
-def _title(test: Any) -> str:
-    """The docstring of a test's visible part."""
-    found = re.search(r'"""(.+?)"""', test.source.partition("BEGIN HIDDEN")[0], re.DOTALL)
-    return found[1] if found else ""
+def _from_format_1(fields: dict[str, Any], path: Path) -> dict[str, Any]:
+    """It did not date a file or keep a copy, and it worked out each mark's key afresh."""
+    owner, to_mark = (fields["student"], fields["student_id"]), {}
+    for question, written in fields.pop("written").items():
+        answer = written["answer"]
+        key = fingerprint(
+            owner, fields["assignment"], question, fields["digest"] if answer is None else answer
+        )
+        doubt = "its cell was not found" if answer is None else ""
+        to_mark[question] = written | {
+            "key": key,
+            "answer": answer or "",
+            "shown": answer or "",
+            "doubt": doubt,
+        }
+    outcomes = [test["outcome"] for test in (fields["outcomes"] or {}).values()]
+    is_blank = set(outcomes) == {"NotImplementedError"} and not any(
+        mark["answer"] for mark in to_mark.values()
+    )
+    dates = {"modified": path.stat().st_mtime, "is_dated": False}
+    dates["attempt"] = attempt_in(fields["file"], fields["student_id"])
+    return (
+        fields | dates | {"to_mark": to_mark, "is_blank": is_blank, "stored_as": path.name, "format": FORMAT}
+    )

@@ -1,114 +1,158 @@
-"""`grades.csv` for the instructor, and a feedback page for each student."""
+"""The sheets and pages of a grading folder, all made afresh from its records and marks."""
 
 import re
-from collections import Counter, defaultdict
-from html import escape
+from collections import Counter
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from course_utils.tables.export import write_table, write_whole
+from course_utils.tables.export import csv_bytes, write_whole
 
-from ..publishing.pages import page
-from .autograde import FATAL
-from .marks import add_unmarked, mark_key, read_marks
-from .records import Record, fingerprint
+from .counting import HOW_TO_CHOOSE, Standing, standings
+from .feedback import feedback_page, page_name
+from .folder import check_folder, load_rosters, write_sheet
+from .marks import Marks, add_unmarked, read_marks
+from .records import Record, load_records
+from .roster import Person, Roster, as_number
+from .scores import score
 
-Marks = dict[str, tuple[float | None, str]]
-
-VERDICTS = FATAL | {
-    "passed": "passed",
-    "NotImplementedError": "not attempted",
-    "AssertionError": "gave a wrong result, on the visible input or on another of the same kind",
-    "NameError": "used a name that is not defined: was a function renamed, or does its cell not run?",
-}
+FIRST_COLUMNS = ["student", "assignment", "score", "max_score", "status"]
+LAST_COLUMNS = ["notes", "student_id", "file", "feedback"]
+FILE_COLUMNS = ["key", "student", "assignment", "counts", "score", "status", "file", "dated", "copy"]
 
 
-def write_reports(out: Path, records: list[Record]) -> str:
-    """Write them all afresh from the records and the marks, and return a summary."""
-    add_unmarked(out, records)
+def write_reports(out: Path, only_page_of: str | None = None) -> str:
+    """Write them, or all but the pages of other files than this one. Returns a summary."""
+    check_folder(out)
+    records, rosters = load_records(out), load_rosters(out)
+    rows = standings(records, rosters)
+    add_unmarked(out, rows)
     marks = read_marks(out)
-    files = Counter((record.owner, record.assignment) for record in records)
-    table = pd.DataFrame([_row(record, marks, files[record.owner, record.assignment]) for record in records])
-    last = ["notes", "student_id", "file", "feedback"]
-    questions = sorted(name for name in table if re.fullmatch(r"[qw]\d+", name))
-    write_table(
-        table[["student", "assignment", "score", "max_score", "status", *questions, *last]],
-        out / "grades.csv",
-    )
+    missing = {name: _missing(roster, name, rows) for name, roster in rosters.items()}
+    grades = [_grade_row(row, marks) for row in rows] + [
+        {"student": person.name, "assignment": name, "status": "missing", "student_id": person.site_id}
+        for name, people in missing.items()
+        for person in people
+    ]
+    questions = {name for row in grades for name in row if re.fullmatch(r"[qw]\d+", name)}
+    columns = [*FIRST_COLUMNS, *sorted(questions, key=lambda name: (name[0], int(name[1:]))), *LAST_COLUMNS]
+    write_sheet(out, "grades.csv", csv_bytes(pd.DataFrame(grades, columns=columns)))
+    files = [_file_row(out, record, rows, marks) for record in records]
+    write_sheet(out, "submissions.csv", csv_bytes(pd.DataFrame(files, columns=FILE_COLUMNS)))
+    _write_pages(out, rows, marks, only_page_of)
 
-    (out / "feedback").mkdir(exist_ok=True)
-    by_student = defaultdict(list)
-    for record in records:
-        by_student[record.owner].append(record)
-    for own in by_student.values():
-        body = "".join(_section(record, marks) for record in own)
-        write_whole(
-            out / _page_name(own[0]), page(f"Feedback for {own[0].student}", body).encode(errors="replace")
+    lines = _summary(out, grades, rows)
+    for name in [*rosters][-1:]:
+        own = [row for row in rows if row.assignment == name]
+        lines += _listed(f"On the roster, with no file for {name}", [person.name for person in missing[name]])
+        lines += _listed("Matching nobody on the roster", [row.counted.file for row in own if not row.people])
+        lines += _write_upload(out, rosters[name], name, own, marks)
+    return "\n".join(lines)
+
+
+def _missing(roster: Roster, assignment: str, rows: list[Standing]) -> list[Person]:
+    present = {person for row in rows if row.assignment == assignment for person in row.people or []}
+    return [person for person in roster.people if person not in present]
+
+
+def _grade_row(row: Standing, marks: Marks) -> dict[str, Any]:
+    record, result = row.counted, score(row.counted, marks, row.doubt)
+    n_files, notes = len({file.digest for file in row.files}), list(record.notes)
+    if n_files > 1 and not row.doubt and not record.problem:
+        notes.append(
+            f"of {n_files} files, {'the one you chose' if record.choice else 'the newest with work'} counts"
         )
-    statuses = Counter(status.partition(":")[0] for status in table["status"])
-    counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
-    advice = f"\nEnter points in {out / 'marks.csv'}, and run this again." if "to mark" in statuses else ""
-    return f"{out / 'grades.csv'}: {counts}.{advice}"
-
-
-def _points(record: Record, marks: Marks) -> dict[str, float | None]:
-    """By question; None where a written answer is still to be marked."""
-    earned: dict[str, Any] = defaultdict(float)
-    for name, test in (record.outcomes or {}).items():
-        earned[name.partition("_")[0]] += test["points"] * (test["outcome"] == "passed")
-    for name, written in record.written.items():
-        earned[name] = 0.0 if written["answer"] == "" else marks[mark_key(record, name)][0]
-    return dict(earned)
-
-
-def _row(record: Record, marks: Marks, n_files: int) -> dict[str, Any]:
-    earned = _points(record, marks)
-    unmarked = [name for name, points in earned.items() if points is None]
-    status = f"to mark: {', '.join(unmarked)}" if unmarked else "graded"
-    several = [f"one of this student's {n_files} files for this assignment"] if n_files > 1 else []
-    return earned | {
-        "student": record.student,
-        "assignment": record.assignment,
-        "score": None if record.problem else sum(filter(None, earned.values())),
+    if row.people == []:
+        notes.append("matches nobody on the roster")
+    return result.by_question | {
+        "student": row.student,
+        "assignment": row.assignment,
+        "score": result.total,
         "max_score": record.max_score,
-        "status": f"could not be graded: {record.problem}" if record.problem else status,
-        "notes": "; ".join(record.notes + several),
-        "student_id": record.student_id,
+        "status": result.status,
+        "notes": "; ".join(notes),
+        "student_id": row.student_id,
         "file": record.file,
-        "feedback": _page_name(record),
+        "feedback": page_name(row),
     }
 
 
-def _page_name(record: Record) -> str:
-    readable = re.sub(r"\W+", "_", record.student).strip("_")[:40]
-    return f"feedback/{readable}_{fingerprint(record.owner)[:7]}.html"
+def _file_row(out: Path, record: Record, rows: list[Standing], marks: Marks) -> dict[str, Any]:
+    counts = any(row.counted is record for row in rows)
+    result, copy = score(record, marks), record.copy_in(out)
+    unasked = f"handed in for {record.misfiled_as}" if record.misfiled_as else "only came along"
+    return {
+        "key": record.key,
+        "student": record.student,
+        "assignment": record.assignment,
+        "counts": "dropped" if record.choice == "drop" else "yes" if counts else "no",
+        "score": result.total,
+        "status": unasked
+        if record.is_extra or (record.misfiled_as and record.outcomes is None)
+        else result.status,
+        "file": record.file,
+        "dated": f"{datetime.fromtimestamp(record.modified):%Y-%m-%d %H:%M}"
+        if record.is_dated and record.modified > 0
+        else "",
+        "copy": copy.relative_to(out).as_posix() if copy.exists() else "",
+    }
 
 
-def _section(record: Record, marks: Marks) -> str:
-    html = f"<h2>{escape(record.assignment or 'Unknown assignment')}</h2><p>File: {escape(record.file)}</p>"
-    if record.problem:
-        return f"{html}<p><b>This could not be graded:</b> {escape(record.problem)}. Talk to your instructor.</p>"
-    earned = _points(record, marks)
-    so_far = " so far: some written answers are not marked yet" if None in earned.values() else ""
-    html += f"<p><b>{sum(filter(None, earned.values())):g} of {record.max_score:g} points</b>{so_far}.</p>"
-    html += "".join(f"<p>Note: {escape(note)}.</p>" for note in record.notes)
-    rows = ""
-    for name, test in (record.outcomes or {}).items():
-        verdict = VERDICTS.get(test["outcome"], f"raised {test['outcome']}")
-        points = f"{test['points'] * (test['outcome'] == 'passed'):g} / {test['points']:g}"
-        cells = name.partition("_")[0].upper(), test["title"], points, verdict
-        rows += "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in cells) + "</tr>"
-    if rows:
-        html += f"<table><tr><th>Question</th><th>What was tested</th><th>Points</th><th>Result</th></tr>{rows}</table>"
-    for name, written in record.written.items():
-        points = "not marked yet" if earned[name] is None else f"{earned[name]:g} / {written['points']:g}"
-        comment = marks.get(mark_key(record, name), (None, ""))[1]
-        answer = {"": "(not attempted)", None: "(see your notebook)"}.get(
-            written["answer"], written["answer"]
-        )
-        html += (
-            f"<h3>{escape(name.upper())}: {points}</h3><pre>{escape(answer)}</pre><p>{escape(comment)}</p>"
-        )
-    return html
+def _write_pages(out: Path, rows: list[Standing], marks: Marks, only_page_of: str | None) -> None:
+    (out / "feedback").mkdir(exist_ok=True)
+    for row in rows:
+        if only_page_of in (None, row.counted.key):
+            write_whole(out / page_name(row), feedback_page(out, row, marks).encode(errors="replace"))
+    current = {out / page_name(row) for row in rows}
+    for path in (out / "feedback").glob(f"*_k{'[0-9a-f]' * 6}.html"):
+        if path not in current:  # or an outdated page would be sent
+            path.unlink()
+
+
+def _summary(out: Path, grades: list[dict[str, Any]], rows: list[Standing]) -> list[str]:
+    statuses = Counter(row["status"].partition(":")[0] for row in grades)
+    lines = [
+        f"{out / 'grades.csv'}: {', '.join(f'{n} {status}' for status, n in statuses.items()) or 'no rows'}."
+    ]
+    lines += _listed(
+        f"Which file counts is in doubt ({HOW_TO_CHOOSE})", [row.student for row in rows if row.doubt]
+    )
+    if any(re.search(r"(check: |mark: |; )[qw]\d", row["status"]) for row in grades):
+        lines.append(f"Mark what is left with `course mark {out}`, or in {out / 'marks.csv'}.")
+    return lines
+
+
+def _write_upload(out: Path, roster: Roster, name: str, rows: list[Standing], marks: Marks) -> list[str]:
+    """Only final scores go in, and only where they are out of the column's maximum and displace no remark."""
+    if roster.column is None:
+        (out / "upload.csv").unlink(missing_ok=True)
+        return ["The roster has no column for scores, so there is no upload.csv. To name one, use --column."]
+    scores, left_out, replaced = {}, [], []
+    n_rows = Counter(person for row in rows for person in row.people or [])
+    for row in rows:
+        result = score(row.counted, marks, row.doubt)
+        for person in row.people or [] if result.status == "graded" else []:
+            entry = roster.entry(person)
+            if as_number(roster.out_of) not in (None, row.counted.max_score):
+                left_out.append(f"{person.name} (out of {row.counted.max_score:g}, not {roster.out_of})")
+            elif n_rows[person] > 1:
+                left_out.append(f"{person.name} (has a grade alone and one with a group)")
+            elif entry not in ("", "-") and as_number(entry) is None:
+                left_out.append(f"{person.name} (the site has {entry!r})")
+            else:
+                scores[person] = float(result.total or 0)
+                replaced += (
+                    [f"{person.name} ({entry})"] if as_number(entry) not in (None, scores[person]) else []
+                )
+    write_sheet(out, "upload.csv", roster.filled(scores))
+    return [
+        f"{out / 'upload.csv'}: {len(scores)} of {len(roster.people)} scores for {name}, in {roster.column!r}.",
+        *_listed("Final, but left out of it", left_out),
+        *_listed("It replaces another score that the site has", replaced),
+    ]
+
+
+def _listed(what: str, names: list[str]) -> list[str]:
+    return [f"{what}: {'; '.join(names)}."] if names else []

@@ -1,8 +1,9 @@
-"""Run a student's code with limits on time and memory, inside bubblewrap."""
+"""Run a student's code with limits on time, memory and files, inside bubblewrap."""
 
 import builtins
 import json
 import os
+import queue
 import secrets
 import shutil
 import signal
@@ -10,132 +11,188 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from course_utils.paths import DATA, PACKAGE
 from course_utils.validation import InputError
 
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"]
-TOOLS = Path(__file__).resolve().parents[1]
+RUNNER = Path(__file__).resolve().with_name("runner.py")
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 SCRATCH_BYTES = 200_000_000
+TICK = 0.1  # seconds
 TIMED_OUT, CRASHED = "timed out", "crashed"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Limits:
-    """How code is to be run."""
+    """How code is to be run. "user" is for a container without bubblewrap, in which we are root."""
 
     seconds: float = 20  # for one statement or one test
     megabytes: int = 2000
-    sandbox: bool = True
+    sandbox: Literal["bubblewrap", "user", "none"] = "bubblewrap"
     private: tuple[Path, ...] = ()  # never visible, even if they lie inside a folder that is
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """`outcome` is "passed", the name of a built-in exception, TIMED_OUT or CRASHED."""
+
+    outcome: str
+    detail: str = ""  # the undefined name; or after a pass, what the student's code has changed
+    seconds: float = 0
 
 
 def require_sandbox() -> None:
     """Stop, and explain, unless bubblewrap works here."""
-    problem = (
-        "bubblewrap is not installed (on Debian or Ubuntu: sudo apt install bubblewrap; it is for Linux only)"
-    )
-    if shutil.which("bwrap"):
+    problem = "bubblewrap is not installed (on Debian or Ubuntu: sudo apt install bubblewrap; it is for Linux only)."
+    mend = ""
+    if program := shutil.which("bwrap"):
         trial = subprocess.run([*_bubblewrap(()), "true"], capture_output=True, text=True)
         if trial.returncode == 0:
             return
-        problem = f"bubblewrap cannot start ({trial.stderr.strip()})"
+        problem = f"bubblewrap cannot start ({trial.stderr.strip()})."
+        if APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1":
+            profile = (
+                f"abi <abi/4.0>, profile bwrap {Path(program).resolve()} flags=(unconfined) {{ userns, }}"
+            )
+            mend = (
+                " AppArmor forbids it, as on Ubuntu 24.04. Allow it once, with these two lines:\n"
+                f"  echo '{profile}' | sudo tee /etc/apparmor.d/bwrap\n"
+                "  sudo apparmor_parser -r /etc/apparmor.d/bwrap\n"
+            )
     raise InputError(
-        f"There is no sandbox: {problem}. Without one, students' code can read and change your files. "
-        "If this is a machine that you can throw away, add --no-sandbox."
+        f"There is no sandbox: {problem}{mend} Without one, students' code can read and change your files. "
+        "Use `course gradescope`, or on a machine that you can throw away, add --no-sandbox."
     )
 
 
-def _bubblewrap(private: tuple[Path, ...]) -> list[str]:
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def _bubblewrap(private: tuple[Path, ...], scratch: Path | None = None) -> list[str]:
     """No network, no other processes, and a read-only view of just Python and the course's package."""
-    python = [sys.prefix, sys.base_prefix]
-    visible = {
-        Path(path) for path in map(str, [*SYSTEM, *python, PACKAGE, DATA, TOOLS]) if Path(path).exists()
-    }
+    wanted: list[Any] = [*SYSTEM, sys.prefix, sys.base_prefix, PACKAGE, DATA, RUNNER]
+    visible = {path for path in map(Path, wanted) if path.exists()}
     hidden = {path.resolve() for path in (Path.home(), *private) if path.exists()}
     hidden = {path for path in hidden if any(path.is_relative_to(folder) for folder in visible)}
-    command = [
-        str(shutil.which("bwrap")),
-        "--unshare-all",
-        "--die-with-parent",
-        "--new-session",
-        "--cap-drop",
-        "ALL",
-    ]
-    command += ["--proc", "/proc", "--dev", "/dev", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
+    command = [str(shutil.which("bwrap")), "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    command += [f"--unshare-{kind}" for kind in ("ipc", "pid", "net", "uts", "cgroup-try")]
+    # Root needs no user namespace, and in one could not become an ordinary user, as the runner does first.
+    command += (
+        ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if _is_root() else ["--unshare-user-try"]
+    )
+    command += ["--proc", "/proc", "--dev", "/dev", *(["--bind", str(scratch), "/tmp"] if scratch else [])]
     for path in sorted(visible | hidden):  # outer folders first
+        command += [word for parent in path.parents[::-1] for word in ("--dir", str(parent))]
         if path not in hidden:
             command += ["--ro-bind", str(path), str(path)]
-        elif path.is_dir():
-            command += ["--size", "4096", "--tmpfs", str(path)]
         else:
-            command += ["--ro-bind", os.devnull, str(path)]
-    return [*command, "--remount-ro", "/dev", "--chdir", "/tmp"]
+            command += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+    for path in [*filter(Path.is_dir, hidden), Path("/dev"), Path("/")]:
+        command += ["--remount-ro", str(path)]
+    return [*command, "--chdir", "/tmp" if scratch else "/"]
 
 
 class Session:
-    """One Python process for one submission. Only the instructor's solution may write to `cache`."""
+    """One Python process for one submission, in a scratch folder of its own.
 
-    def __init__(self, limits: Limits, cache: Path, trusted: bool) -> None:
+    It gets a copy of `cache` (compiled code and the font list). Only the solution's copy is kept.
+    """
+
+    def __init__(self, limits: Limits, cache: Path, fills_cache: bool) -> None:
         self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        home, shared = ("/tmp", "/cache") if limits.sandbox else (self.folder.name, str(cache))
-        caches = shared if trusted else f"{home}/cache"
-        environment = {
-            name: os.environ[name] for name in ("SYSTEMROOT", "OPENBLAS_CORETYPE") if name in os.environ
-        }
-        environment |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
-        environment |= dict.fromkeys(["XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"], caches)
-        environment |= {"HOME": home, "USERPROFILE": home, "PATH": os.defpath, "MPLBACKEND": "agg"}
-        command = [sys.executable, "-m", "course_tools.grading.runner", str(limits.megabytes)]
-        command += ["yes" if limits.sandbox else "", "" if trusted else shared]
-        if limits.sandbox:
-            mount = ["--bind" if trusted else "--ro-bind", str(cache), shared, "--remount-ro", "/"]
-            command = [*_bubblewrap(limits.private), *mount, *command]
-        pipes: dict[str, Any] = {
-            "stdin": subprocess.PIPE,
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.DEVNULL,
-        }
+        self.scratch, self.kept_cache = Path(self.folder.name), cache if fills_cache else None
+        shutil.copytree(cache, self.scratch / "cache")
+        user = _hand_over(self.scratch) if _is_root() and limits.sandbox != "none" else None
+        settings = {"megabytes": limits.megabytes, "user": user, "counts_processes": limits.sandbox != "none"}
+        command, home = [sys.executable, "-P", str(RUNNER), json.dumps(settings)], str(self.scratch)
+        if limits.sandbox == "bubblewrap":
+            command, home = [*_bubblewrap(limits.private, self.scratch), *command], "/tmp"
+        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         self.process: Any = subprocess.Popen(
-            command, env=environment, cwd=self.folder.name, start_new_session=True, **pipes
+            command, env=_environment(home), cwd=self.scratch, start_new_session=True, **pipes
         )
 
-    def run(self, kind: str, code: str, seconds: float) -> str:
-        """ "passed", the name of a built-in exception, TIMED_OUT or CRASHED."""
-        token, late = secrets.token_hex(8), threading.Event()
+    def run(self, kind: str, code: str, seconds: float, interrupted: threading.Event) -> Reply:
+        """Time is counted in ticks that we are awake for, so that suspending the grader costs nobody."""
+        token, waited = secrets.token_hex(8), 0.0
+        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        request = json.dumps([token, kind, code]).encode() + b"\n"
+        threading.Thread(target=lambda: lines.put(self._exchange(request)), daemon=True).start()
+        while waited < seconds:
+            if interrupted.is_set():
+                raise KeyboardInterrupt
+            start = time.monotonic()
+            with suppress(queue.Empty):
+                return _reply(lines.get(timeout=TICK), token, waited)
+            if _bytes_in(self.scratch) > SCRATCH_BYTES:
+                return Reply(outcome=CRASHED, seconds=waited)
+            waited += min(time.monotonic() - start, 5 * TICK)
+        return Reply(outcome=TIMED_OUT, seconds=waited)
 
-        def give_up() -> None:
-            late.set()
-            self._kill()
-
-        timer, reply = threading.Timer(seconds, give_up), ""
-        timer.daemon = True
-        timer.start()
-        with suppress(OSError):
-            self.process.stdin.write(json.dumps([token, kind, code]).encode() + b"\n")
+    def _exchange(self, request: bytes) -> bytes:
+        with suppress(OSError, ValueError):
+            self.process.stdin.write(request)
             self.process.stdin.flush()
-            reply = self.process.stdout.readline(100).decode(errors="replace").strip()
-        timer.cancel()
-        echoed, _, outcome = reply.partition(" ")
-        if echoed == token and not late.is_set() and (outcome == "passed" or hasattr(builtins, outcome)):
-            return outcome
-        return TIMED_OUT if late.is_set() else CRASHED
-
-    def _kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform != "win32":
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.kill()
+            return self.process.stdout.readline(1000)
+        return b""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._kill()
         with suppress(OSError):
-            self.process.communicate()
+            if sys.platform != "win32":
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill()
+        self.process.wait()
+        if self.kept_cache:
+            shutil.copytree(self.scratch / "cache", self.kept_cache, dirs_exist_ok=True)
         self.folder.cleanup()
+
+
+def _environment(home: str) -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in ("SYSTEMROOT", "OPENBLAS_CORETYPE") if name in os.environ}
+    return (
+        inherited
+        | dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
+        | dict.fromkeys(["XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"], f"{home}/cache")
+        | dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home)
+        | {"PATH": os.defpath, "MPLBACKEND": "agg"}
+        | {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:replace"}  # as in Jupyter, on any system
+    )
+
+
+def _hand_over(scratch: Path) -> int:
+    """Give the folder to a user number that no account has, and so no other process."""
+    import pwd
+
+    taken = {account.pw_uid for account in pwd.getpwall()}
+    user = secrets.choice([number for number in range(40_000, 60_000) if number not in taken])
+    for path in [scratch, *scratch.rglob("*")]:
+        os.chown(path, user, user)
+    scratch.chmod(0o711)
+    return user
+
+
+def _bytes_in(scratch: Path) -> int:
+    total = 0
+    for folder, _, names in os.walk(scratch):
+        for name in names:
+            with suppress(OSError):
+                total += os.lstat(Path(folder, name)).st_size
+    return total
+
+
+def _reply(line: bytes, token: str, seconds: float) -> Reply:
+    with suppress(ValueError, TypeError):
+        echoed, outcome, detail = json.loads(line)
+        if echoed == token and (outcome == "passed" or hasattr(builtins, outcome)):
+            return Reply(outcome=outcome, detail=str(detail), seconds=seconds)
+    return Reply(outcome=CRASHED, seconds=seconds)

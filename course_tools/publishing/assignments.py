@@ -1,14 +1,20 @@
 """An assignment's source in `solutions/`, and the students' version that nbgrader makes from it."""
 
+import ast
 import copy
 import hashlib
+import json
 import re
+import warnings
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import nbformat
+from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader import preprocessors, utils
+from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
 from course_utils.paths import COURSE
 from course_utils.validation import InputError
@@ -33,7 +39,26 @@ def points(cell: Any) -> float:
     return cell.metadata.nbgrader.points
 
 
-@dataclass(frozen=True)
+def question_of(name: str) -> str:
+    """The test q2_wide belongs to q2."""
+    return name.partition("_")[0]
+
+
+def statements_in(source: str) -> list[ast.stmt] | None:
+    """A cell's statements, with its %magics as calls; None if it has a syntax error."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(TransformerManager().transform_cell(source)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def functions_in(source: str) -> list[ast.FunctionDef]:
+    """The functions that a cell defines."""
+    return [node for node in statements_in(source) or [] if isinstance(node, ast.FunctionDef)]
+
+
+@dataclass(frozen=True, eq=False)
 class Assignment:
     """One notebook of `solutions/`."""
 
@@ -44,25 +69,15 @@ class Assignment:
     def exercise(self) -> Any:
         """The notebook without answers, hidden tests or outputs. Given cells cannot be deleted."""
         notebook = copy.deepcopy(self.solution)
-        for cell in notebook.cells:
-            if "HIDDEN TESTS" in cell.source and not utils.is_grade(cell):
-                raise InputError(
-                    f"{self.name}: hidden tests in cell {cell.id}, which is not marked as a test."
-                )
-        steps = [
-            preprocessors.CheckCellMetadata(),
-            preprocessors.LockCells(),
-            preprocessors.ClearSolutions(code_stub={"python": CODE_STUB}, text_stub=TEXT_STUB),
-            preprocessors.ClearHiddenTests(),
-            preprocessors.ClearOutput(),
-        ]
-        for step in steps:
-            notebook, _ = step.preprocess(notebook, {})
-        for cell in notebook.cells:
-            if re.search(r"(?i)(BEGIN|END)\W*(SOLUTION|HIDDEN)", cell.source):
-                raise InputError(
-                    f"{self.name}: a marker in cell {cell.id} is mistyped, so an answer would leak."
-                )
+        names = [name for name in map(grade_id, notebook.cells) if name]
+        for number, cell in enumerate(notebook.cells):
+            try:
+                _check_marking(cell, names)
+                notebook.cells[number] = _stripped(cell, notebook.metadata)
+            except (RuntimeError, ValueError, ValidationError) as error:
+                slip = " ".join(str(getattr(error, "message", error)).split())
+                place = f"cell {number + 1} ({grade_id(cell) or cell.id})"
+                raise InputError(f"solutions/{self.name}.ipynb, {place}: {slip}") from error
         return notebook
 
     @cached_property
@@ -81,15 +96,77 @@ class Assignment:
         return [cell for cell in self.solution.cells if utils.is_grade(cell) and utils.is_solution(cell)]
 
     @cached_property
+    def stubs(self) -> list[Any]:
+        """The exercise's code cells that students are to complete."""
+        return [cell for cell in self.exercise.cells if cell.cell_type == "code" and utils.is_solution(cell)]
+
+    @cached_property
+    def asked_for(self) -> list[str]:
+        """What students are to supply: each graded function and its number of parameters, and each written answer."""
+        graded = [cell for cell in self.stubs if re.fullmatch(r"q\d+", grade_id(cell))]
+        heads = [
+            f"{node.name}/{len(node.args.args)}" for cell in graded for node in functions_in(cell.source)
+        ]
+        return [*heads, *map(grade_id, self.written)]
+
+    def question_text(self, name: str) -> str:
+        """The text above an answer cell, from the heading that names the question."""
+        cells = self.solution.cells
+        above = cells[: [*map(grade_id, cells)].index(name)] if name in map(grade_id, cells) else []
+        texts = [cell.source for cell in above if cell.cell_type == "markdown" and not grade_id(cell)]
+        headed = [n for n, text in enumerate(texts) if re.search(rf"(?im)^#+ {name}\b", text)]
+        return "\n\n".join(texts[headed[-1] if headed else -1 :])
+
+    def model_answer(self, name: str) -> str:
+        """The solution's cell for a question, which for a written one holds the rubric."""
+        return next((cell.source for cell in self.solution.cells if grade_id(cell) == name), "")
+
+    @cached_property
     def max_score(self) -> float:
         """All its points."""
         return sum(map(points, self.tests + self.written))
 
     @cached_property
     def version(self) -> str:
-        """Changes whenever a test or its points do."""
-        cells = [(cell.source, cell.metadata) for cell in self.solution.cells]
-        return hashlib.sha256(repr(cells).encode()).hexdigest()
+        """Changes whenever a cell or its points do."""
+        cells = [(cell.id, cell.source, cell.metadata.get("nbgrader")) for cell in self.solution.cells]
+        return hashlib.sha256(json.dumps([cells, self.setup], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _check_marking(cell: Any, names: list[str]) -> None:
+    name, marking = grade_id(cell), cell.metadata.get("nbgrader", {})
+    if "HIDDEN TESTS" in cell.source and not utils.is_grade(cell):
+        raise ValueError("it has hidden tests, but is not marked as a test.")
+    if names.count(name) > 1:
+        raise ValueError(f"another cell is called {name} too.")
+    if utils.is_grade(cell):
+        worth = marking.get("points")
+        if not isinstance(worth, int | float) or worth < 0:
+            raise ValueError(f"its points must be a number from 0 up, but they are {worth!r}.")
+        if not re.fullmatch(r"w\d+" if utils.is_solution(cell) else r"q\d+_\w+", name):
+            raise ValueError("a written answer must be called like w1, and a test like q1_anything.")
+    if cell.cell_type == "code" and statements_in(cell.source) is None:
+        raise ValueError("it has a syntax error.")
+
+
+def _stripped(cell: Any, metadata: Any) -> Any:
+    notebook = nbformat.from_dict({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+    MetadataValidator().validate_cell(cell)
+    for step in _stripping_steps():
+        notebook, _ = step.preprocess(notebook, {})
+    if re.search(r"(?i)(BEGIN|END)\W*(SOLUTION|HIDDEN)", notebook.cells[0].source):
+        raise ValueError("a marker is mistyped, so an answer would leak.")
+    return notebook.cells[0]
+
+
+@cache
+def _stripping_steps() -> list[Any]:
+    return [
+        preprocessors.LockCells(),
+        preprocessors.ClearSolutions(code_stub={"python": CODE_STUB}, text_stub=TEXT_STUB),
+        preprocessors.ClearHiddenTests(),
+        preprocessors.ClearOutput(),
+    ]
 
 
 def load_assignments() -> dict[str, Assignment]:
@@ -99,4 +176,11 @@ def load_assignments() -> dict[str, Assignment]:
         raise InputError(
             "This copy of the course has no solutions/. Run the command in the instructor's clone."
         )
-    return {path.stem: Assignment(path.stem, nbformat.read(path, 4)) for path in paths}
+    return {path.stem: Assignment(path.stem, _read(path)) for path in paths}
+
+
+def _read(path: Path) -> Any:
+    try:
+        return nbformat.read(path, 4)
+    except (ValueError, AttributeError, ValidationError) as error:
+        raise InputError(f"solutions/{path.name} is not a whole notebook. Is a merge unfinished?") from error

@@ -10,6 +10,8 @@ from course_utils.validation import InputError
 
 from .assignments import load_assignments
 from .exam import practice_notebook
+from .history import remember
+from .points import check_points_shown
 
 # Nothing else is released, so that a stray file cannot leak.
 RELEASED = [
@@ -22,7 +24,10 @@ RELEASED = [
 
 def exercise_files() -> dict[str, bytes]:
     """What `exercises/` should hold, by file name."""
-    notebooks = {name: assignment.exercise for name, assignment in load_assignments().items()}
+    assignments = load_assignments()
+    notebooks = {name: assignment.exercise for name, assignment in assignments.items()}
+    for assignment in assignments.values():
+        check_points_shown(assignment)
     notebooks["practice_test"] = practice_notebook()
     return {
         f"{name}.ipynb": f"{nbformat.writes(notebook)}\n".encode() for name, notebook in notebooks.items()
@@ -30,8 +35,10 @@ def exercise_files() -> dict[str, bytes]:
 
 
 def build(folder: Path = COURSE / "exercises") -> None:
-    """Generate the exercises from the solutions."""
+    """Generate the exercises from the solutions, and remember that this version may be in students' hands."""
     files = exercise_files()
+    for assignment in load_assignments().values():
+        remember(assignment)
     folder.mkdir(exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)

@@ -7,6 +7,11 @@ body { font: 16px/1.45 system-ui, sans-serif; max-width: 50em; margin: 2em auto;
 table { border-collapse: collapse; margin: 0.6em 0 }
 th, td { border: 1px solid #bbb; padding: 0.2em 0.7em; text-align: left }
 pre { white-space: pre-wrap; overflow-wrap: anywhere; background: #f4f4f4; padding: 0.6em }
+h1, p, li { overflow-wrap: anywhere }
+img { max-width: 100% }
+math, .wide { max-width: 100%; overflow: auto hidden }
+math { padding: 0.15em 0; font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math }
+math[display="block"] { padding: 0.4em 0 }
 section:has(.room) { break-inside: avoid }
 .room { height: 14em }
 .answer { border-left: 4px solid #0072b2; padding-left: 1em }
@@ -17,7 +22,8 @@ def page(title: str, body: str) -> str:
     """A whole page round `body`, which must already be safe HTML."""
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>{escape(title)}</title><style>{STYLE}</style></head>
 <body><h1>{escape(title)}</h1>{body}</body></html>
 """

@@ -1,7 +1,7 @@
 """Write a table so that a spreadsheet shows its text as text."""
 
 import io
-import os
+import uuid
 from pathlib import Path
 
 import pandas as pd
@@ -23,24 +23,22 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
                 for cell in row:
                     cell.data_type = "s" if isinstance(cell.value, str) else cell.data_type
     elif path.suffix.lower() == ".csv":
-        safe = table.map(_defused).rename(columns=_defused)
-        # The byte-order mark tells Excel that this is UTF-8.
-        safe.to_csv(
-            content,
-            index=False,
-            encoding="utf-8-sig",
-            errors="replace",
-            float_format="%.15g",
-            lineterminator="\r\n",
-        )
+        content.write(csv_bytes(table))
     else:
         raise InputError(f"Cannot write {path.name}. Give it a name that ends in .xlsx or .csv.")
     write_whole(path, content.getvalue())
 
 
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """The CSV file. Its byte-order mark tells Excel that it is UTF-8."""
+    safe = table.map(_defused).rename(columns=_defused)
+    text = safe.to_csv(index=False, float_format="%.15g", lineterminator="\r\n")
+    return text.encode("utf-8-sig", errors="replace")
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         draft.write_bytes(content)
         draft.replace(path)

@@ -1,0 +1,123 @@
+"""Which of a student's files for an assignment counts: the newest with work in it, unless the instructor chose."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+from course_utils.validation import InputError
+
+from .folder import load_rosters
+from .records import Record, load_records, save_record
+from .roster import Person, Roster
+
+HOW_TO_CHOOSE = "see submissions.csv, and settle it with `course use` or `course drop`"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Standing:
+    """One student in one assignment: a row of `grades.csv`."""
+
+    student: str
+    student_id: str
+    assignment: str
+    counted: Record
+    files: list[Record]
+    doubt: str  # why another file may be the one
+    people: list[Person] | None  # on the roster: a group has several; None if there is no roster
+
+
+def standings(records: list[Record], rosters: dict[str, Roster]) -> list[Standing]:
+    """Files that a roster gives to one person are one student's, however they were named."""
+    groups: dict[tuple[str, object], list[Record]] = defaultdict(list)
+    listed: dict[tuple[str, object], list[Person] | None] = {}
+    for record in chain.from_iterable(map(_entries, records)):
+        roster = rosters.get(record.assignment)
+        people = roster.find(record.student, record.student_id, record.named_by) if roster else None
+        group: tuple[str, object] = record.assignment, tuple(people or ()) or record.owner
+        groups[group].append(record)
+        listed[group] = people
+    found = []
+    for group, files in groups.items():
+        counted, doubt = _counted(files)
+        who = next((record for record in files if record.student_id), counted)
+        found.append(
+            Standing(
+                student=who.student,
+                student_id=who.student_id,
+                assignment=group[0],
+                counted=counted,
+                files=files,
+                doubt=doubt,
+                people=listed[group],
+            )
+        )
+    return sorted(
+        found, key=lambda row: (row.assignment, row.student.casefold(), row.student, row.student_id)
+    )
+
+
+def _entries(record: Record) -> list[Record]:
+    """A misfiled notebook is a problem where it was handed in, and keeps any grade that it has elsewhere."""
+    if record.is_extra or record.choice == "drop":
+        return []
+    if not record.misfiled_as:
+        return [record]
+    problem = f"wrong assignment: it holds {record.assignment}, not {record.misfiled_as}"
+    misfiled = replace(record, assignment=record.misfiled_as, problem=problem, max_score=None, choice="")
+    return [misfiled] if record.outcomes is None else [misfiled, record]
+
+
+def _counted(files: list[Record]) -> tuple[Record, str]:
+    by_attempt = all(record.attempt for record in files)
+    newest_first = sorted(
+        files, key=lambda record: (by_attempt * record.attempt, record.modified, record.seen), reverse=True
+    )
+    # Better no score than the zero of a blank notebook, if the real one may be the one that we cannot read.
+    counted = min(
+        newest_first,
+        key=lambda record: (
+            record.choice != "use",
+            record.is_blank and not record.problem,
+            bool(record.problem),
+        ),
+    )
+    rivals = [record for record in newest_first if record.digest != counted.digest]
+    rivals = [record for record in rivals if record.problem or not record.is_blank]
+    if counted.choice == "use":
+        has_newer = any(record.seen > counted.chosen_after for record in rivals)
+        return counted, "another file has come since you chose one" if has_newer else ""
+    if counted.named_by == "nothing":
+        return counted, "its path names no student"
+    for rival in rivals:
+        came_together = rival.seen == counted.seen and not by_attempt
+        if rival.problem and (came_together or newest_first.index(rival) < newest_first.index(counted)):
+            return counted, f"another file, which may be the newer, could not be graded ({rival.problem})"
+        if not rival.problem and (came_together or (by_attempt and rival.attempt == counted.attempt)):
+            return counted, "different notebooks came together, by one student or perhaps by several"
+        if rival.seen > counted.seen and not (counted.is_dated or by_attempt):
+            return counted, "another file has come, and the date of the one graded before is not known"
+        if rival.named_by == counted.named_by == "lone file":
+            return counted, "two files of this name each came alone, and may not be one student's"
+    return counted, ""
+
+
+def choose(out: Path, name: str, choice: str) -> None:
+    """`course use` and `course drop`. The file is named by its key in `submissions.csv`, or by its path."""
+    records = load_records(out)
+    named = [record for record in records if name in (record.key, record.file)]
+    if len({record.key for record in named}) != 1:
+        found = "Several files had the path" if named else "No file has the key or path"
+        raise InputError(f"{found} {name}. Give a key from the first column of {out / 'submissions.csv'}.")
+    rows = standings([replace(record, choice="") for record in records], load_rosters(out))
+    together = {
+        file.key for row in rows if named[0].key in {file.key for file in row.files} for file in row.files
+    }
+    if choice == "use" and not together:
+        raise InputError(f"{name} only came along with another file. Grade it alone, without --assignment.")
+    for record in records:
+        if record in named:
+            record.choice, record.chosen_after = choice, max(record.seen for record in records)
+            save_record(out, record)
+        elif choice == record.choice == "use" and record.key in together:
+            save_record(out, replace(record, choice=""))

@@ -1,0 +1,106 @@
+"""A notebook as it was handed in: which assignment it is, and which of its cells are the student's own."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..publishing.assignments import TEXT_STUB, Assignment, grade_id
+from .files import UngradableError
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Cell:
+    """What grading needs of a submitted cell."""
+
+    number: int  # from 1
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    id: str
+    grade_id: str
+    shows_a_pass: bool  # its saved output has the tick of a visible check
+    attached: dict[str, dict[str, Any]]  # pasted pictures, by name
+    displayed: list[dict[str, Any]]  # its saved outputs, by media type
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Notebook:
+    """The student's cells, beside the version of the assignment that they were given."""
+
+    cells: list[Cell]
+    versions: list[Assignment]  # of its assignment, newest first
+    handed_out: Assignment
+
+    @cached_property
+    def graded_as(self) -> Assignment:
+        """The newest version that asks for the same functions and answers, so that a mended test counts."""
+        return next(version for version in self.versions if version.asked_for == self.handed_out.asked_for)
+
+    def origin(self, cell: Cell) -> Any:
+        """The exercise's cell that this one began as, known by its text or else by its id; or None."""
+        known = self._origins
+        return known.get(_squeezed(cell.source)) or known.get(cell.grade_id) or known.get(cell.id)
+
+    def is_own(self, cell: Cell) -> bool:
+        """Did the student write or change it?"""
+        return bool(cell.source.strip()) and _squeezed(cell.source) not in self._given_texts
+
+    @cached_property
+    def own(self) -> list[Cell]:
+        """All such cells."""
+        return [cell for cell in self.cells if self.is_own(cell)]
+
+    @cached_property
+    def _given_texts(self) -> set[str]:
+        return {_squeezed(cell.source) for version in self.versions for cell in version.exercise.cells}
+
+    @cached_property
+    def _origins(self) -> dict[str, Any]:
+        cells = self.handed_out.exercise.cells
+        known = {name: cell for cell in cells for name in (_squeezed(cell.source), cell.id, grade_id(cell))}
+        return {name: cell for name, cell in known.items() if name not in ("", TEXT_STUB)}  # stubs look alike
+
+
+def read_notebook(content: bytes, course: dict[str, list[Assignment]]) -> Notebook | None:
+    """`course` has the versions of each assignment. None if it is a notebook, but none of those."""
+    cells = _read_cells(content)
+    texts = {_squeezed(cell.source) for cell in cells}
+    defined = set(re.findall(r"(?m)^def (\w+)", "\n".join(cell.source for cell in cells)))
+
+    def likeness(version: Assignment) -> float:
+        """The share of its cells that the notebook holds, plus the share of its graded functions."""
+        given = version.exercise.cells
+        graded = {head.partition("/")[0] for head in version.asked_for if "/" in head}
+        shared = sum(_squeezed(cell.source) in texts for cell in given) / len(given)
+        return shared + len(graded & defined) / max(1, len(graded))
+
+    best = max((version for versions in course.values() for version in versions), key=likeness)
+    return (
+        Notebook(cells=cells, versions=course[best.name], handed_out=best) if likeness(best) >= 0.24 else None
+    )
+
+
+def _read_cells(content: bytes) -> list[Cell]:
+    try:
+        return [_read_cell(*numbered) for numbered in enumerate(json.loads(content)["cells"], start=1)]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise UngradableError("the file is cut short, damaged or not a notebook") from error
+
+
+def _read_cell(number: int, cell: dict[str, Any]) -> Cell:
+    displayed = [dict(output.get("data", {})) for output in cell.get("outputs") or []]
+    return Cell(
+        number=number,
+        kind=str(cell["cell_type"]),
+        source="".join(cell["source"]).encode(errors="replace").decode(),
+        id=str(cell.get("id", "")),
+        grade_id=str(((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")),
+        shows_a_pass=any("".join(data.get("text/plain", "")).startswith("✓") for data in displayed),
+        attached={str(name): dict(data) for name, data in (cell.get("attachments") or {}).items()},
+        displayed=displayed,
+    )
+
+
+def _squeezed(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.strip().splitlines())
