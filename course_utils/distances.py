@@ -9,6 +9,9 @@ precomputed
     X is not a table of features, but the N x N distances themselves: plain, not squared.
 kl
     KL(x || point) between rows of shares, as in Shaw (2004). For LLE and `neighbors` only.
+
+At a first reading, stop at `Data`. It is how the methods ask for distances without knowing the metric,
+and its last few functions make sense once you have met LLE.
 """
 
 from collections.abc import Callable, Iterator
@@ -64,7 +67,7 @@ class Data:
     first_rows: Array = field(repr=False)  #: where in the table each of them first occurs
     copy_of: Array = field(repr=False)  #: for each row of the table, which of them it is
     metric: str
-    holds: str  #: for KL, what the rows were taken to be: "counts", "amounts" or "shares"
+    holds: str  #: for KL, "counts", "amounts" (counts that are not whole, like ratings) or "shares"
     columns: Columns = field(repr=False)
     copy_distance: float = 0  #: rows this close are copies
 
@@ -103,14 +106,17 @@ class Data:
         return squared_distances(self.points) / (2 if self.metric == "cosine" else 1)
 
     def offsets(self, points: Array, neighbors: Array) -> Array:
-        """For each point, the K arrows from it to its neighbours, as rows."""
+        """For each point, the K arrows from it to its neighbours, as rows. LLE's weights need nothing else."""
         if self.metric != "precomputed":
             return self.points[neighbors] - points[:, None, :]
         to_each = np.take_along_axis(points, neighbors, axis=1) ** 2
         between = self.points[neighbors[:, :, None], neighbors[:, None, :]] ** 2
         # The law of cosines gives the arrows' dot products, and the eigenvectors give arrows that have them.
         values, vectors = np.linalg.eigh((to_each[:, :, None] + to_each[:, None, :] - between) / 2)
-        return vectors * np.sqrt(np.maximum(values, 0))[:, None, :]  # below 0, no flat space has them
+        # No flat space has a negative eigenvalue. Its size says how far these distances can be trusted,
+        # and is added to every direction, like a ridge.
+        unflatness = np.maximum(-values[:, :1], 0)
+        return vectors * np.sqrt(np.maximum(values, 0) + unflatness)[:, None, :]
 
     def offset_columns(self, K: int) -> int:
         """How many coordinates each of K arrows has."""
@@ -121,7 +127,7 @@ class Data:
         return np.linalg.norm(self.offsets(points, rows[:, None])[:, 0], axis=1) <= self.copy_distance
 
     def coordinates(self) -> Array:
-        """The points; if precomputed, the three coordinates that best give those distances."""
+        """The points; if precomputed, the three coordinates that best give those distances (classical MDS)."""
         if self.metric != "precomputed":
             return self.points
         products = -(self.points**2) / 2
@@ -154,15 +160,17 @@ def distinct_rows(X: Table, metric: str = "euclidean", allowed: tuple[str, ...] 
     if isinstance(X, Data):
         return X
     data = every_row(X, metric, allowed)
+    if metric != "precomputed" and valid.looks_like_distances(data.points):
+        print(
+            "X looks like a table of distances, but is read as features. If it is one, pass metric='precomputed'."
+        )
     find_copies = rounding.copies_among_distances if metric == "precomputed" else rounding.copies_among_rows
     original, copy_distance = find_copies(data.points)
     first_rows, copy_of = np.unique(original, return_inverse=True)
     valid.check_rows_differ(len(original), len(first_rows) > 1, "X", metric)
     if len(first_rows) == len(original):
         return replace(data, copy_distance=copy_distance)
-    if metric == "euclidean" and len(
-        rounded := np.flatnonzero((data.points != data.points[original]).any(1))
-    ):
+    if len(rounded := np.flatnonzero((data.points != data.points[original]).any(axis=1))):
         print(
             f"{len(rounded):,} rows differ from an earlier one only by rounding, as row {rounded[0]} does "
             f"from row {original[rounded[0]]}. They count as its copies."

@@ -54,7 +54,9 @@ def closed_groups(neighbors: Array) -> Array:
     would miss two groups that are joined only by a point between them.
     """
     cores = _cores(neighbors)
-    lowest, highest = np.where(cores < 0, len(cores), cores), cores  # of the cores that a point leads to
+    # Pass back along the arrows the lowest and the highest number of a core that each point leads to.
+    # When nothing changes any more, a point where the two are equal leads to one core only.
+    lowest, highest = np.where(cores < 0, len(cores), cores), cores
     while True:
         reached = lowest[neighbors].min(axis=1), highest[neighbors].max(axis=1)
         if (reached[0] == lowest).all() and (reached[1] == highest).all():

@@ -20,7 +20,7 @@ from .validation import (
 
 def center(X: Table) -> Array:
     """Subtract each column's mean."""
-    X = as_table(X)
+    X = as_table(X)  # a copy
     X -= X[0]  # moving near the origin first keeps the digits that a large offset would cost
     return X - X.mean(axis=0)
 
@@ -33,7 +33,7 @@ def covariance(X: Table) -> Array:
 
 
 def column_scales(X: Array) -> Array:
-    """Each column's standard deviation; 1 for a constant column, so that it gets no weight."""
+    """Each column's standard deviation; 1 for a constant column, which has none to divide by."""
     return np.where(varies_by_rounding(X), 1.0, center(X).std(axis=0, ddof=1))
 
 

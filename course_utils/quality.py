@@ -8,24 +8,26 @@ as chance does, on any data. `metric` is the data's (see `distances`); a map is 
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from ._numerics.blocks import in_threads, one_blas_thread, row_blocks
 from ._numerics.ranks import Ranks, mean_ranks, neighbors_in_map, ranks_in_data
 from .distances import Data, distinct_rows, every_row
-from .validation import Array, Table, as_points, check_same_order, check_same_rows, check_whole
+from .validation import Array, InputError, Table, as_points, check_same_order, check_same_rows, check_whole
 
 MOST_ROWS_IN_PAIRS = 2_000
 MOST_REMEMBERED_DISTANCES = 4_000_000
 MOST_QUICK_PAIRS = 20_000
 
 
-def neighbors_kept(X: Table, Y: Table, n_neighbors: int = 10, *, metric: str = "euclidean") -> float:
+def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric: str = "euclidean") -> float:
     """The share of each point's K nearest in the map that are among its K nearest in the data.
 
-    A random map scores K / (N - 1).
+    A random map scores K / (N - 1). So the default K is 10, but fewer than half the points.
     """
     data = distinct_rows(X, metric)
-    return _share_kept(_ranks(data, _distinct_map(Y, X, data), n_neighbors), n_neighbors)
+    K = _usual_k(len(data.points)) if n_neighbors is None else n_neighbors
+    return _share_kept(_ranks(data, _distinct_map(Y, X, data), K), K)
 
 
 def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str = "euclidean") -> float:
@@ -63,13 +65,17 @@ def neighbor_ranks(X: Table, Y: Table, n_neighbors: int, *, metric: str = "eucli
 def label_agreement(nearest: Array, labels: Table) -> float:
     """The share of the N x K neighbours that have their own point's label. Lecture 5 derives it."""
     check_same_rows("labels", labels, len(nearest))
-    labels = np.asarray(labels)
-    return float((labels[nearest] == labels[:, None]).mean())
+    if (nearest := np.asarray(nearest)).dtype.kind not in "iu":
+        raise InputError(
+            "nearest must hold row numbers. For a map Y, pass neighbors.nearest_neighbors(Y, K)."
+        )
+    groups = _groups(labels)
+    return float((groups[nearest] == groups[:, None]).mean())
 
 
 def chance_agreement(labels: Table) -> float:
     """What `label_agreement` comes to if neighbours are drawn at random: the share of pairs that agree."""
-    sizes, N = np.unique(labels, return_counts=True)[1], len(labels)
+    sizes, N = np.bincount(_groups(labels)), len(labels)
     return float((sizes * (sizes - 1)).sum() / (N * (N - 1)))
 
 
@@ -83,7 +89,7 @@ def scorer(X: Table, *, metric: str = "euclidean") -> Callable[[Table], dict[str
     data = distinct_rows(X, metric)
     N = len(data.points)
     check_whole("The number of distinct rows", N, 3)
-    K, trust_K = 10 if N > 11 else (N - 1) // 2, min(5, (N - 1) // 2)
+    K, trust_K = _usual_k(N), min(5, _usual_k(N))
     rows = _sample(N, MOST_REMEMBERED_DISTANCES // N)
     in_data = _without_self(data.measure_from(data.points[rows])(slice(None)), rows)
     ascending, (i, j) = np.sort(in_data), _quick_pairs(rows, N)
@@ -101,13 +107,24 @@ def scorer(X: Table, *, metric: str = "euclidean") -> Callable[[Table], dict[str
     return scores
 
 
+def _usual_k(N: int) -> int:
+    return max(1, min(10, (N - 1) // 2))
+
+
 def _share_kept(ranks: Ranks, K: int) -> float:
+    """The mean of (rank <= K), over each point's K nearest in the map."""
     return float(ranks.chance_within(K).mean())
 
 
 def _trust(ranks: Ranks, K: int, N: int) -> float:
+    """1 - the mean of max(rank - K, 0), as a share of its largest possible value."""
     worst = (2 * N - 3 * K - 1) / 2  # the mean penalty if the map's neighbours were the farthest points
     return float(1 - ranks.mean_excess(K).mean() / worst)
+
+
+def _groups(labels: Table) -> Array:
+    """A number for each label. Missing labels form one group."""
+    return pd.factorize(pd.Series(labels), use_na_sentinel=False)[0]
 
 
 def _correlation(a: Array, b: Array) -> float:
@@ -151,4 +168,6 @@ def _distinct_map(Y: Table, X: Table, data: Data) -> Array:
     values = as_points(Y, "Y")
     check_same_rows("Y", values, len(data.copy_of))
     check_same_order("Y", Y, X)
-    return values[data.first_rows]
+    # Where a map has scattered the copies of a row, any one of them may stand for it.
+    shuffled = np.random.default_rng(0).permutation(len(values))
+    return values[shuffled[np.unique(data.copy_of[shuffled], return_index=True)[1]]]

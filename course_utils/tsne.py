@@ -15,9 +15,10 @@ from scipy.special import rel_entr
 
 from . import pca
 from . import validation as valid
-from ._numerics.blocks import one_blas_thread, progress
+from ._numerics.blocks import one_blas_thread
 from ._numerics.eigen import leading_scores
 from ._numerics.ordering import neighbors_together
+from ._numerics.progress import progress
 from .affinities import calibrate, sparse_joint_probabilities
 from .affinities import conditional_probabilities as conditional_probabilities
 from .affinities import joint_probabilities as joint_probabilities
@@ -55,7 +56,7 @@ def kl_divergence(P: Array, Q: Array) -> float:
 def kl_gradient(P: Array, Y: Array) -> Array:
     """Equation 5: row i is 4 * sum over j of (pij - qij) tij (yi - yj)."""
     T = student_t_kernel(Y)
-    stiffness = (P - T / T.sum()) * T
+    stiffness = (np.asarray(P) - T / T.sum()) * T
     return 4 * (stiffness.sum(axis=1, keepdims=True) * Y - stiffness @ Y)
 
 
@@ -148,7 +149,10 @@ class TSNEResult:
 
     @one_blas_thread
     def transform(self, X: Table) -> Array:
-        """Place new rows by descending their own cost. The map stays fixed, and they ignore each other."""
+        """Place new rows by descending their own cost, at a perplexity of 5 at most.
+
+        The map stays fixed, and they ignore each other. Every row gets a place, however unlike the data it is.
+        """
         from .forces import placement_gradient_of
 
         new, Y = self.data.new_points(X), self.embedding[self.data.first_rows]

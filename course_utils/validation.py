@@ -139,6 +139,11 @@ def as_distances(X: Table) -> Array:
     return np.maximum(values, values.T).clip(0)
 
 
+def looks_like_distances(X: Array) -> bool:
+    """Square and symmetric, with 0 on the diagonal and no negative cell."""
+    return len(X) == X.shape[1] > 3 and not X.diagonal().any() and X.min() >= 0 and np.allclose(X, X.T)
+
+
 def as_new_distances(X: Table, n_fitted: int, columns: Columns) -> Array:
     """Like `as_table`, for the distances from each new point to each fitted one."""
     if (n_columns := as_table(X).shape[1]) != n_fitted:
@@ -208,6 +213,8 @@ def check_size(what: str, size: float, limit: int, instead: str, unit: str = "ro
 
 def check_same_rows(name: str, values: Any, n_points: int) -> None:
     """Refuse labels, names or a map that do not have one entry per point."""
+    if name == "labels" and getattr(values, "ndim", 1) != 1:
+        raise InputError(f"labels must be one column, but its shape is {values.shape}. Choose one.")
     if len(values) != n_points:
         raise InputError(f"{name} has {len(values)} entries for {n_points} points. Pass one per point.")
 

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from samples import blobs, noise, r_squared, sheet
 from scipy.spatial.distance import cdist
 from scipy.stats import entropy
+from sklearn.datasets import load_digits
 from sklearn.manifold import trustworthiness
 from sklearn.metrics import pairwise_distances
 
@@ -37,7 +38,7 @@ def tables(metric, X, new):
 def test_each_metric_gives_the_euclidean_result_where_it_must(metric, n):
     rows = noise(n + 5, 6) * [4, 3, 1, 1, 1, 1] + 1
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    X, new = rows[np.r_[np.arange(n), 3, 3, 7]], np.vstack([rows[n:], rows[:1]])
+    X, new = rows[np.r_[3, 3, 7, np.arange(n)]], np.vstack([rows[n:], rows[:1]])
     table, new_table = tables(metric, X, new)
 
     ours, plain = lle.fit(table, metric=metric), lle.fit(X)
@@ -69,6 +70,26 @@ def test_distances_that_no_flat_space_has_still_unroll_the_sheet():
     X, along = sheet()
     result = lle.fit(cdist(X, X, "cityblock"), 12, metric="precomputed")
     assert abs(result.weights).max() < 10 and r_squared(result.embedding, along) > 0.9
+
+
+def test_city_block_distances_give_nearly_as_good_a_map_as_straight_ones():
+    X = load_digits().data[:600]
+    kept = [
+        quality.neighbors_kept(D, lle.fit(D, metric="precomputed").embedding, metric="precomputed")
+        for D in (cdist(X, X, "cityblock"), cdist(X, X))
+    ]
+    assert kept[0] > 0.8 * kept[1]
+
+
+def test_a_distance_of_0_between_unlike_points_makes_no_copies():
+    table = D.copy()
+    table[0, 1:6] = table[1:6, 0] = 0
+    assert len(distances.distinct_rows(table, "precomputed").points) == 40
+
+
+def test_distances_passed_as_features_are_pointed_out(capsys):
+    lle.fit(D)
+    assert "metric='precomputed'" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])

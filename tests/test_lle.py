@@ -123,11 +123,11 @@ def test_the_solver_without_factors_gives_the_same_map(monkeypatch):
 
 def test_copies_share_a_position_and_do_no_harm():
     X, along = sheet()
-    rows = np.r_[np.arange(300), np.tile(np.arange(30), 11)]
+    rows = np.r_[np.tile(np.arange(30), 11), np.arange(300)]
     result = lle.fit(X[rows], 10)
     assert r_squared(result.embedding, along[rows]) > 0.99
-    assert_array_equal(result.embedding, result.embedding[rows])
-    assert_array_equal(result.transform(X), result.embedding[:300])
+    assert_array_equal(result.embedding, result.embedding[-300:][rows])
+    assert_array_equal(result.transform(X), result.embedding[-300:])
     assert_allclose(np.einsum("nk,nkd->nd", result.weights, X[rows][result.neighbors]), X[rows], atol=0.05)
 
 
@@ -150,8 +150,9 @@ def test_the_default_does_not_collapse_iris():
 
 def test_a_point_between_two_groups_does_not_join_them():
     X = np.r_[np.arange(6), 52.5, 100 + np.arange(6)][:, None]
-    with pytest.raises(ValueError, match="split into 2"):
+    with pytest.raises(ValueError, match="split into 2") as split:
         lle.fit(X, 4, 1)
+    assert split.value.groups[6] == -1 and (np.delete(split.value.groups, 6) >= 0).all()
 
 
 def test_tiny_data_gets_a_smaller_k():

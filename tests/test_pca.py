@@ -26,6 +26,7 @@ def test_fit_agrees_with_scikit_learn(standardize):
     ours, theirs = pca.fit(X, 4, standardize=standardize), PCA(4, svd_solver="full").fit(Z)
     for name in "components", "explained_variance", "explained_variance_ratio":
         assert_allclose(getattr(ours, name), getattr(theirs, name + "_"), atol=1e-9, rtol=0)
+    assert_allclose(ours.transform(X[:5]), ours.embedding[:5], atol=1e-9)
     assert_allclose(ours.embedding, theirs.transform(Z), atol=1e-9, rtol=0)
 
 

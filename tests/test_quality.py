@@ -86,8 +86,17 @@ def test_a_map_may_order_a_tie_that_it_keeps_whole_but_not_put_it_first():
     assert quality.neighbor_ranks(X, swapped, 3)[0].tolist() == [2, 2, 1]
 
 
+def test_a_map_that_scatters_copies_is_not_judged_by_the_first_ones():
+    A = noise(100, 2)
+    assert quality.trustworthiness(np.tile(A, (10, 1)), np.vstack([A, noise(900, 2, 1)])) < 0.6
+
+
+def test_a_random_map_of_a_tiny_table_keeps_under_half():
+    assert np.mean([quality.neighbors_kept(noise(12, 3), noise(12, 2, seed + 1)) for seed in range(20)]) < 0.5
+
+
 def test_copies_count_once():
-    X, rows = noise(60, 4), np.r_[np.arange(60), np.zeros(300, int)]
+    X, rows = noise(60, 4), np.r_[np.zeros(300, int), np.arange(60)]
     assert all_scores(X[rows], X[rows, :2]) == pytest.approx(all_scores(X, X[:, :2]))
     assert quality.neighbor_ranks(X[rows], X[rows, :2], 3).shape == (360, 3)
 
@@ -110,7 +119,11 @@ def test_ranks_are_exact_in_clusters_far_apart():
 def test_label_agreement_and_its_chance_by_hand():
     labels = pd.Series(list("aabbb"), index=list("vwxyz"))
     assert quality.label_agreement(np.array([[1], [2], [3], [2], [3]]), labels) == 4 / 5
-    assert quality.chance_agreement(labels) == (1 + 3) / 10
+    assert (
+        quality.chance_agreement(labels)
+        == (1 + 3) / 10
+        == quality.chance_agreement(labels.where(labels == "a"))
+    )
 
 
 @pytest.mark.parametrize("n, tolerance", [(300, 1e-12), (2500, 0.01)])

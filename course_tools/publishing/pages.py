@@ -10,7 +10,8 @@ pre { white-space: pre-wrap; overflow-wrap: anywhere; background: #f4f4f4; paddi
 h1, p, li { overflow-wrap: anywhere }
 img { max-width: 100% }
 math, .wide { max-width: 100%; overflow: auto hidden }
-math { padding: 0.15em 0; font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math }
+math { padding: 0.15em 0 }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math }
 math[display="block"] { padding: 0.4em 0 }
 section:has(.room) { break-inside: avoid }
 .room { height: 14em }

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import scipy.linalg  # noqa: F401  (loads the BLAS libraries, so that the controller finds them)
 from threadpoolctl import ThreadpoolController
-from tqdm import tqdm
+
+from .progress import progress
 
 BLOCK_CELLS = 250_000  # 2 MB of float64, which stays in the processor's cache
 Result = TypeVar("Result")
@@ -32,11 +33,6 @@ def one_blas_thread(function: Callable[Parameters, Result]) -> Callable[Paramete
 def n_threads() -> int:
     """As many as the compiled loops use: a shared server sets NUMBA_NUM_THREADS."""
     return int(os.environ.get("NUMBA_NUM_THREADS") or min(os.cpu_count() or 1, 8))
-
-
-def progress(description: str, steps: Any = None, total: int | None = None) -> Any:
-    """A progress bar that appears only once the work has taken two seconds."""
-    return tqdm(steps, description, total, delay=2, leave=False)
 
 
 def row_blocks(n_rows: int, cells_per_row: int, fewest_rows: int = 1) -> list[slice]:

@@ -8,14 +8,15 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from ..validation import Array
-from .blocks import progress, row_blocks
+from .blocks import row_blocks
 from .ordering import neighbors_together
+from .progress import progress
 
 MOST_DENSE_ROWS = 300
 MOST_FACTOR_CELLS = 30_000_000
 
 
-def smallest_of_square(A: sparse.csr_array, count: int) -> tuple[Array, Array]:
+def bottom_eigenpairs_of_square(A: sparse.csr_array, count: int) -> tuple[Array, Array]:
     """The smallest eigenvalues of M = A^T A, ascending, and their eigenvectors. A's rows sum to 0."""
     N = A.shape[0]
     if N <= MOST_DENSE_ROWS or 10 * count > N or 20 * A.nnz > N * N:

@@ -65,7 +65,8 @@ def copies_among_distances(distances: Array) -> tuple[Array, float]:
     is_near, original = distances <= tolerance, np.arange(len(distances))
     for row in np.flatnonzero(is_near.sum(axis=1) > 1):
         if original[row] == row:
-            _claim(original, row, np.flatnonzero(is_near[row]))
+            near = np.flatnonzero(is_near[row])  # a copy is also as far from everything else
+            _claim(original, row, near[abs(distances[near] - distances[row]).max(axis=1) <= 10 * tolerance])
     return original, tolerance
 
 

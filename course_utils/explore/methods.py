@@ -131,7 +131,11 @@ def compare(X: Table, labels: Table = None, *, metric: str = "euclidean") -> Exp
     ]
 
     def draw(figure: ReusedFigure, K: int, perplexity: int) -> None:
-        titles = "PCA", f"LLE, K = {K}", f"t-SNE, perplexity {perplexity}"
+        titles = (
+            "Classical MDS" if metric == "precomputed" else "PCA",
+            f"LLE, K = {K}",
+            f"t-SNE, perplexity {perplexity}",
+        )
         for column, setting in enumerate([min(2, X.shape[1]), K, perplexity]):
             try:
                 Y, scores = methods[column](setting)

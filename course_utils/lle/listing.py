@@ -8,7 +8,8 @@ import pandas as pd
 import scipy.linalg
 
 from .. import validation as valid
-from .._numerics.blocks import one_blas_thread, progress
+from .._numerics.blocks import one_blas_thread
+from .._numerics.progress import progress
 from ..distances import kl_divergences, smooth, squared_distances
 from ..neighbors import SplitGraphError, count_closed_groups, graph, is_split, smallest_joining_k
 from ..validation import Array, Table

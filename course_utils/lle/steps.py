@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._numerics.blocks import in_threads, one_blas_thread, row_blocks
-from .._numerics.eigen import smallest_of_square
+from .._numerics.eigen import bottom_eigenpairs_of_square
 from ..distances import every_row
 from ..neighbors import graph
 from ..pca import fix_signs
@@ -15,12 +15,12 @@ from ..validation import Array, Table, check_whole
 MAX_LINKS = 2_000_000  # N x K
 
 
-# Step 2
+# Step 2. The first two functions are the lecture's; the next two apply them to a whole table.
 
 
 def local_grams(points: Array, neighborhoods: Array) -> Array:
     """For each point x the K x K matrix G with G[j, k] = (xj - x) . (xk - x)."""
-    offsets = neighborhoods - points[:, None, :]
+    offsets = np.asarray(neighborhoods) - np.asarray(points)[:, None, :]
     return offsets @ offsets.transpose(0, 2, 1)
 
 
@@ -42,7 +42,7 @@ def weights_from_offsets(offsets: Array, reg: float | None) -> Array:
     Z, Z_T = offsets, offsets.transpose(0, 2, 1)
     _, K, D = Z.shape
     if K <= D:
-        return solve_weights(Z @ Z_T, reg)
+        return solve_weights(Z @ Z_T, reg)  # Z Z^T is what `local_grams` gives
     small = Z_T @ Z
     weights = 1 - (Z @ np.linalg.solve(small + _ridge(small, reg), Z_T @ np.ones((K, 1))))[..., 0]
     return weights / weights.sum(axis=1, keepdims=True)
@@ -83,8 +83,12 @@ def cost_matrix(neighbors: Array, weights: Array) -> sparse.csr_array:
 
 
 def embed(neighbors: Array, weights: Array, n_components: int = 2) -> tuple[Array, Array]:
-    """The map, and M's d + 4 smallest eigenvalues. A bare step: it does not refuse a split graph."""
-    eigenvalues, vectors = smallest_of_square(residual_matrix(neighbors, weights), n_components + 4)
+    """The map is M's eigenvectors 1 to d, counted from the smallest eigenvalue, which is number 0.
+
+    Also gives the d + 4 smallest eigenvalues, as the listing does: a few past the gap, to judge it by.
+    A bare step: it does not refuse a split graph.
+    """
+    eigenvalues, vectors = bottom_eigenpairs_of_square(residual_matrix(neighbors, weights), n_components + 4)
     # Eigenvector 0 is constant. Where eigenvalue 1 is nearly 0 too, rounding mixes the two:
     # putting the exact constant first and making the rest orthogonal to it undoes that.
     with_constant = np.column_stack([np.ones(len(vectors)), vectors[:, 1 : n_components + 1]])
