@@ -24,9 +24,10 @@ def lab_command(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False
 
 
 def lab_environment() -> dict[str, str]:
-    """Adds the course's default settings, which keep Jupyter's news from popping up over a slide."""
-    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).resolve().parent / "jupyter")]
-    return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, paths))}
+    """Adds our plugin for the slide show, and settings that keep Jupyter's news from popping up over a slide."""
+    ours = str(Path(__file__).resolve().parent / "jupyter")
+    names = "JUPYTER_CONFIG_PATH", "JUPYTER_PATH"
+    return os.environ | {name: os.pathsep.join(filter(None, [os.environ.get(name), ours])) for name in names}
 
 
 def start(folder: Path | None, open_it: bool = True) -> int:

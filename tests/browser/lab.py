@@ -13,6 +13,7 @@ import tempfile
 import time
 import uuid
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,6 +42,10 @@ ALL_TYPESET = f"""() => {NOTEBOOK}.widgets.every(cell => cell.model.type != 'mar
     || cell.node.querySelector('.jp-RenderedMarkdown *')
     && !cell.node.querySelector('.jp-RenderedMarkdown').textContent.includes('$$'))"""
 
+ALL_RUN = f"""() => {NOTEBOOK}.widgets.every(cell => cell.model.executionState != 'running')
+    && {NOTEBOOK}.activeCellIndex == {NOTEBOOK}.widgets.length - 1"""
+SHOWING = "() => [...document.querySelectorAll('.jp-deck-mod-visible')].map(cell => cell.dataset.jpfCellId)"
+
 # How far the slide on screen is too tall, and whether anything on it is cut off sideways.
 MEASURE_SLIDE = """() => {
     const cells = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-onscreen')];
@@ -62,6 +67,7 @@ def server(folder):
         places = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
         options = ["--no-browser", "--ServerApp.port=0", "--expose-app-in-browser"]
         environment = lab_environment() | dict.fromkeys(places, home)
+        environment.pop("TQDM_DISABLE", None)
         process = subprocess.Popen(
             [*lab_command(folder), *options], env=environment, stderr=subprocess.DEVNULL
         )
@@ -86,9 +92,9 @@ def browser():
 class Tab:
     """One notebook, open in a page of its own. `hosts` collects every host that the page asks for."""
 
-    def __init__(self, chromium, address, token, notebook):
-        self.page, self.hosts = chromium.new_page(viewport=SCREEN), set()
-        self.page.set_default_timeout(240_000)
+    def __init__(self, chromium, address, token, notebook, screen=SCREEN):
+        self.page, self.hosts = chromium.new_page(viewport=screen), set()
+        self.page.set_default_timeout(120_000)
         self.page.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
         self.page.on("websocket", lambda socket: self.hosts.add(urlsplit(socket.url).hostname))
         self.page.goto(f"{address}lab/workspaces/{uuid.uuid4().hex}/tree/{notebook}?token={token}")
@@ -100,7 +106,9 @@ class Tab:
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
     def run_all(self):
-        self.command("notebook:run-all-cells")
+        self.page.get_by_role("menuitem", name="Run", exact=True).click()
+        self.page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+        self.page.wait_for_function(ALL_RUN)
         errors = f"""() => {NOTEBOOK}.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])
             .filter(output => output.output_type == 'error').map(output => output.evalue)"""
         assert self.page.evaluate(errors) == []
@@ -125,21 +133,40 @@ class Tab:
         track.click(position={"x": fraction * track.bounding_box()["width"], "y": 1})
         return self.page.wait_for_function("() => window.pictureTook").json_value()
 
-    def slides(self):
-        """Start the slide show, and stop at each slide to yield its measurements."""
-        self.go_to(0)
+    def start_show(self):
         self.page.wait_for_function(ALL_TYPESET)
-        self.command("deck:start")
-        cells, last_step = self.cells(), {}
-        for number, cell in enumerate(cells):
-            if (kind := cell["metadata"]["slideshow"]["slide_type"]) == "slide":
-                first = number
-            if kind in ("slide", "fragment"):
-                last_step[first] = number
-        for first, last in last_step.items():
-            self.go_to(last)
-            self.page.wait_for_selector(f".jp-deck-mod-visible[data-jpf-cell-id='{cells[last]['id']}']")
-            yield {"starts": cells[first]["source"][:50], **self.page.evaluate(MEASURE_SLIDE)}
+        self.page.locator(".jp-NotebookPanel-toolbar [data-command='deck:toggle']").click()
+        self.page.wait_for_selector(".jp-Deck .jp-deck-mod-visible")
+
+    def leave_show(self):
+        self.page.locator(".jp-Deck-Remote .jp-deck-mod-stop").click()
+        self.page.wait_for_selector(".jp-Deck", state="detached")
+
+    def press(self, key):
+        """Returns the ids of the cells that the class then sees."""
+        self.page.keyboard.press(key)
+        return self.page.evaluate(SHOWING)
+
+    def slides(self):
+        """From the title, press Space through the show. Yields each slide's cells and size, once it is whole."""
+        self.start_show()
+        cells = self.cells()
+        kinds = [cell["metadata"]["slideshow"]["slide_type"] for cell in cells]
+        steps = [number for number, kind in enumerate(kinds) if kind in ("slide", "fragment")]
+        showing = self.page.evaluate(SHOWING)
+        for step, following in pairwise([*steps, len(cells)]):
+            first = max(number for number in range(step + 1) if kinds[number] == "slide")
+            due = [cells[number] for number in range(first, following) if kinds[number] != "skip"]
+            assert showing == [cell["id"] for cell in due], f"a press of Space did not lead to cell {step}"
+            if following == len(cells) or kinds[following] == "slide":
+                yield {
+                    "starts": due[0]["source"][:50],
+                    "code": " ".join(cell["source"] for cell in due),
+                } | self.measure()
+            showing = self.press("Space")
+
+    def measure(self):
+        return self.page.evaluate(MEASURE_SLIDE)
 
     def close(self):
         self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
@@ -159,4 +186,4 @@ if __name__ == "__main__":
         for number, slide in enumerate(tab.slides(), start=1):
             tab.page.wait_for_timeout(250)  # the fade
             tab.page.screenshot(path=pictures / f"{number:02}.png")
-            print(number, "DOES NOT FIT" if is_faulty(slide) else "fits", slide)
+            print(number, "DOES NOT FIT" if is_faulty(slide) else "fits", slide["height"], slide["starts"])

@@ -1,5 +1,6 @@
 """Real JupyterLab in Chromium, on loopback."""
 
+import io
 import shutil
 import urllib.error
 import urllib.request
@@ -8,10 +9,14 @@ import nbformat
 import pytest
 from browser import lab
 from nbformat.v4 import new_code_cell, new_notebook
+from PIL import Image
+from playwright.sync_api import expect
 
 from course_utils.paths import COURSE
 
 LECTURES = sorted(path.name for path in COURSE.glob("lectures/*.ipynb"))
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +31,8 @@ def running(chromium, tmp_path_factory):
 def open_tab(chromium, running):
     tabs = []
 
-    def open_tab(name):
-        tabs.append(lab.Tab(chromium, *running[1:], name))
+    def open_tab(name, **screen):
+        tabs.append(lab.Tab(chromium, *running[1:], name, **screen))
         return tabs[-1]
 
     yield open_tab
@@ -49,15 +54,68 @@ def test_jupyter_listens_on_loopback_and_wants_its_token(running):
 def test_a_lectures_slider_works_in_the_notebook_and_the_slide_show(open_tab, name, call, slider):
     tab = open_tab(f"{name}.ipynb")
     tab.run_all()
-    number = next(
-        n for n, cell in enumerate(tab.cells()) if cell["cell_type"] == "code" and call in cell["source"]
-    )
-    tab.go_to(number)
-    tab.click_slider(slider, 0.5)
-    tab.command("deck:start")
-    tab.go_to(number)
+    next(slide for slide in tab.slides() if call in slide["code"])
     tab.click_slider(slider, 0.7)
-    assert not lab.is_faulty(tab.page.evaluate(lab.MEASURE_SLIDE))
+    assert not lab.is_faulty(tab.measure())
+    tab.slider(slider).locator(".noUi-handle").click()
+    showing = tab.page.evaluate(lab.SHOWING)
+    assert (
+        tab.press("ArrowRight") == showing and tab.press("PageDown") != showing
+    )  # the slider has the arrows
+    assert tab.press("PageUp") == showing
+    tab.leave_show()
+    expect(tab.slider(slider)).to_be_in_viewport()
+    tab.click_slider(slider, 0.3)
+
+
+def test_a_clicker_steps_through_the_show_and_does_no_harm(open_tab):
+    tab = open_tab("02_pca.ipynb")
+    cells = [cell["source"] for cell in tab.cells()]
+    tab.start_show()
+    title, second = tab.page.evaluate(lab.SHOWING), tab.press("PageDown")
+    assert second != title and tab.press("PageUp") == title == tab.press("PageUp")
+    assert tab.press("ArrowRight") == second and tab.press("Shift+Space") == title
+    tab.press("b")
+    assert Image.open(io.BytesIO(tab.page.screenshot())).convert("L").getextrema() == (0, 0)
+    for key in "b", "F5", "a", "x", "d", "d", "y", "Enter", "Shift+Enter":
+        assert tab.press(key) == title
+    assert tab.press("Space") == second and [cell["source"] for cell in tab.cells()] == cells
+
+    other = open_tab("04_lle.ipynb")
+    other.page.wait_for_timeout(1500)
+    assert other.page.locator(".jp-Deck").count() == 0 and tab.page.locator(".jp-Deck").count() == 1
+
+
+def test_a_slide_fills_a_larger_screen(open_tab):
+    tab = open_tab("02_pca.ipynb", screen={"width": 1920, "height": 1080})
+    tab.run_all()
+    next(slide for slide in tab.slides() if "explore.sliders(" in slide["code"])
+    figure = tab.page.locator(".jp-deck-mod-visible img").last.bounding_box()
+    assert figure["width"] > 0.85 * 1920 and figure["x"] + figure["width"] < 1920
+    assert 720 < tab.measure()["height"] < 1080
+    tab.click_slider("angle", 0.9)
+    assert float(tab.page.locator(".jp-deck-mod-visible .widget-readout").inner_text()) == pytest.approx(
+        162, abs=6
+    )
+
+
+def test_a_long_fit_shows_its_progress_and_leaves_nothing_behind(open_tab, running):
+    slow = """import time
+from PIL import Image
+from playwright.sync_api import expect
+
+from course_utils._numerics.progress import progress
+for _ in progress("Fitting", range(40)):
+    time.sleep(0.1)"""
+    nbformat.write(new_notebook(cells=[new_code_cell(slow)], metadata=KERNEL), running[0] / "slow.ipynb")
+    tab = open_tab("slow.ipynb")
+    tab.page.locator(".cm-content").first.click()
+    tab.page.keyboard.press("Control+Enter")
+    output = tab.page.locator(".jp-OutputArea").first
+    expect(output).to_contain_text("Fitting:")
+    tab.page.wait_for_function(lab.ALL_RUN)
+    expect(output).to_have_text("")
+    assert output.locator("[data-mime-type*=stderr]").count() == 0
 
 
 @pytest.mark.parametrize("name", LECTURES)
@@ -68,13 +126,15 @@ def test_every_slide_fits_the_screen(open_tab, name):
 
 def test_dragging_builds_no_queue_and_the_play_button_plays(open_tab, running):
     slow = """import time
+from PIL import Image
+from playwright.sync_api import expect
+
 from course_utils import datasets, explore
 drawn = []
 explore.sliders(lambda figure, x: (time.sleep(0.5), drawn.append(x), figure.suptitle(x)), x=(0, 100, 0), height=1)"""
     cells = [slow, "explore.tsne(datasets.mnist(100)[0])", "print(len(drawn), drawn[-1:])"]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(
-        new_notebook(cells=[*map(new_code_cell, cells)], metadata=kernel), running[0] / "drag.ipynb"
+        new_notebook(cells=[*map(new_code_cell, cells)], metadata=KERNEL), running[0] / "drag.ipynb"
     )
     tab = open_tab("drag.ipynb")
     tab.run_all()
