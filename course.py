@@ -19,7 +19,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {"test": "[dev,instructor,site]", "site": "[site]"}
 EXTRAS |= dict.fromkeys(
-    ["build", "release", "grade", "mark", "use", "drop", "gradescope", "exam"], "[instructor]"
+    ["build", "release", "grade", "mark", "use", "drop", "reopen", "gradescope", "exam"], "[instructor]"
 )
 
 

@@ -1,6 +1,7 @@
 """The `course` command."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -49,6 +50,10 @@ def parser() -> argparse.ArgumentParser:
         choice = commands.add_parser(name, help=f"in a grading folder, {does}")
         choice.add_argument("folder", metavar="DIR", type=Path)
         choice.add_argument("file", metavar="KEY", help="its key in DIR/submissions.csv, or its path")
+    reopen = commands.add_parser("reopen", help="in a grading folder, mark a settled question yourself")
+    reopen.add_argument("folder", metavar="DIR", type=Path)
+    reopen.add_argument("file", metavar="KEY", help="its key in DIR/submissions.csv, or its path")
+    reopen.add_argument("question", metavar="QUESTION", type=str.lower, help="such as q1 or w2")
     gradescope = commands.add_parser("gradescope", help="write an autograder for Gradescope")
     gradescope.add_argument("name", metavar="NAME", help="the assignment, such as 02_pca")
     gradescope.add_argument("--out", metavar="FILE.zip", type=Path, required=True)
@@ -93,13 +98,17 @@ def run(options: argparse.Namespace) -> int:
         from .grading.marking import mark
 
         print(mark(options.folder))
-    elif options.command in ("use", "drop"):
+    elif options.command in ("use", "drop", "reopen"):
         from .grading.counting import choose
         from .grading.folder import require_grades
         from .grading.reports import write_reports
+        from .grading.results import reopen
 
         require_grades(options.folder)
-        choose(options.folder, options.file, options.command)
+        if options.command == "reopen":
+            reopen(options.folder, options.file, options.question)
+        else:
+            choose(options.folder, options.file, options.command)
         print(write_reports(options.folder))
     elif options.command == "gradescope":
         from .grading.gradescope import write_autograder
@@ -132,6 +141,8 @@ def run(options: argparse.Namespace) -> int:
 def main(arguments: list[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     options = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return run(options)
     except (InputError, OSError) as error:

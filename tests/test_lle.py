@@ -84,6 +84,13 @@ def test_the_sparse_solvers_give_the_eigenvalues_of_the_dense_one(K, seed):
     assert_allclose(lle.embed(nearest, weights)[1], expected, rtol=1e-4, atol=1e-14)
 
 
+def test_the_quick_solvers_answer_is_not_taken_on_trust(monkeypatch):
+    X = datasets.swiss_roll(500)[0]
+    expected = lle.fit(X).embedding
+    monkeypatch.setattr(eigen, "_by_inverting_the_root", lambda A, count: np.linalg.qr(noise(500, count))[0])
+    assert_allclose(lle.fit(X).embedding, expected, atol=1e-6)
+
+
 def test_the_quick_solver_needs_no_second_try_on_a_sound_graph(monkeypatch):
     monkeypatch.delattr(eigen, "_by_inverting")
     assert lle.fit(datasets.swiss_roll(1000)[0]).eigengap > 0

@@ -150,11 +150,13 @@ def test_above_500_rows_p_is_scikit_learns_over_three_times_the_perplexity():
     assert_allclose(tsne.fit(X, 10, n_iter=1).affinities.toarray(), theirs.toarray(), atol=1e-8)
 
 
-def test_transform_descends_each_points_own_cost_from_its_nearest_three():
+def test_transform_descends_each_points_own_cost_from_its_nearest_three(monkeypatch):
     X, new = blobs(90), blobs(93)[90:]
     result = tsne.fit(X, 20)
     Y = result.embedding
-    for x, placed in zip(new, result.transform(new), strict=True):
+    descend, steps = tsne.descend, []
+    monkeypatch.setattr(tsne, "descend", lambda *args: steps.extend(descend(*args)) or iter(steps))
+    for x, placed, fifth in zip(new, result.transform(new), steps[4], strict=True):
         squared = ((X - x) ** 2).sum(axis=1)
         nearest, p = np.argsort(squared)[:15], np.zeros(90)
         gaps = squared[nearest]
@@ -167,7 +169,7 @@ def test_transform_descends_each_points_own_cost_from_its_nearest_three():
             return 2 * ((p - t / t.sum()) * t) @ (y - Y)
 
         start = np.median(Y[nearest[:3]], axis=0)
-        assert abs(placed - start).max() > 0.01
+        assert_allclose(fifth, plain_steps(gradient, start, 5, 0.1, lambda _: 0.8, False), atol=1e-5)
         assert_allclose(placed, plain_steps(gradient, start, 250, 0.1, lambda _: 0.8, False), atol=1e-3)
 
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from ..publishing.assignments import TEXT_STUB, grade_id
 from .notebook import Cell, Notebook
 
+LONGEST_OUTPUT = 5_000  # characters
 PICTURE_TYPES = {"png": "image/png", "jpg": "image/jpeg", "gif": "image/gif", "webp": "image/webp"}
 PICTURE_TYPES |= {"svg": "image/svg+xml", "bmp": "image/bmp"}
 PICTURE_LINK = re.compile(
@@ -31,7 +32,10 @@ class Answer:
         """Append this text from that cell."""
         if cell.kind == "code":
             links = "\n\n".join(filter(None, map(self._keep, cell.displayed)))
-            shown = f"{as_code(text)}\n\n{links}"
+            printed = (
+                f"Its output:\n\n{as_code(cell.printed[:LONGEST_OUTPUT])}" if cell.printed.strip() else ""
+            )
+            shown = f"{as_code(text)}\n\n{printed}\n\n{links}"
         else:
             shown = PICTURE_LINK.sub(lambda link: self._linked(cell, link[1] or link[2]) or link[0], text)
         self.text, self.shown = f"{self.text}\n{text}".strip(), f"{self.shown}\n\n{shown}".strip()
@@ -108,7 +112,7 @@ def _added_lines(cell: Cell, origin: Any) -> str:
 
 def _doubt(name: str, is_found: bool, answers: dict[str, Answer], elsewhere: Answer) -> str:
     for other, answer in answers.items():
-        if re.search(rf"\b{name.upper()}\b", answer.text):
+        if re.search(rf"(?i)\b{name}\b", answer.text):
             elsewhere.shown += f"\n\n{answer.shown}"
             return f"it is blank, but may be in the cell of {other}, which names it"
     if elsewhere.text:

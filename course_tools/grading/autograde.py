@@ -137,7 +137,10 @@ def run_tests(
     lost = {name: result for name, result in run.results.items() if not result.passed}
     attempted = [result for result in lost.values() if result.reply.outcome != "NotImplementedError"]
     outcomes = {result.reply.outcome for result in attempted} | set(run.failed.values() if attempted else ())
-    needs_all = "NameError" in outcomes or any(result.visible_part_fails for result in attempted)
+    needs_all = "NameError" in outcomes or any(
+        result.visible_part_fails or result.reply.outcome not in ("AssertionError", *FATAL)
+        for result in attempted
+    )
     stopped = (outcomes | set(run.failed.values() if lost else ())) & {TIMED_OUT, CRASHED}
     if not needs_all and not stopped:
         return run

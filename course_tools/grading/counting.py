@@ -8,7 +8,7 @@ from pathlib import Path
 from course_utils.validation import InputError
 
 from .folder import load_rosters
-from .records import Record, load_records, save_record
+from .records import Record, find_record, load_records, save_record
 from .roster import Person, Roster
 
 HOW_TO_CHOOSE = "see submissions.csv, and settle it with `course use` or `course drop`"
@@ -97,26 +97,27 @@ def _counted(files: list[Record]) -> tuple[Record, str]:
             return counted, "different notebooks came together, by one student or perhaps by several"
         if rival.seen > counted.seen and not (counted.is_dated or by_attempt):
             return counted, "another file has come, and the date of the one graded before is not known"
+        if _has_code(rival) and counted.outcomes and not _has_code(counted):
+            return counted, "the newest file has no code, but an earlier one has"
         if rival.named_by == counted.named_by == "lone file":
             return counted, "two files of this name each came alone, and may not be one student's"
     return counted, ""
 
 
+def _has_code(record: Record) -> bool:
+    return any(test["outcome"] != "NotImplementedError" for test in (record.outcomes or {}).values())
+
+
 def choose(out: Path, name: str, choice: str) -> None:
-    """`course use` and `course drop`. The file is named by its key in `submissions.csv`, or by its path."""
+    """`course use` and `course drop`."""
     records = load_records(out)
-    named = [record for record in records if name in (record.key, record.file)]
-    if len({record.key for record in named}) != 1:
-        found = "Several files had the path" if named else "No file has the key or path"
-        raise InputError(f"{found} {name}. Give a key from the first column of {out / 'submissions.csv'}.")
+    key = find_record(out, records, name).key
     rows = standings([replace(record, choice="") for record in records], load_rosters(out))
-    together = {
-        file.key for row in rows if named[0].key in {file.key for file in row.files} for file in row.files
-    }
+    together = {file.key for row in rows if key in {file.key for file in row.files} for file in row.files}
     if choice == "use" and not together:
         raise InputError(f"{name} only came along with another file. Grade it alone, without --assignment.")
     for record in records:
-        if record in named:
+        if record.key == key:
             record.choice, record.chosen_after = choice, max(record.seen for record in records)
             save_record(out, record)
         elif choice == record.choice == "use" and record.key in together:

@@ -89,7 +89,7 @@ def _why_not_attempted(run: Run, test: str) -> str:
         versions = [ast.dump(node) in stubs for node in own if node.name == name]
         if all(versions) and (versions or not changed):
             return ""  # this function is as we gave it
-    return "the answer was changed, but reads as not attempted: is a function renamed, or a raise left in?"
+    return "the answer was changed, but reads as not attempted; a function may be renamed, or a raise left in"
 
 
 def _why_undefined(run: Run, name: str) -> str:

@@ -36,7 +36,11 @@ def page_name(standing: Standing) -> str:
 
 def feedback_page(out: Path, standing: Standing, marks: Marks) -> str:
     """The whole page."""
-    record, title = standing.counted, f"Feedback for {standing.student}"
+    people = standing.people or []
+    record, title = (
+        standing.counted,
+        f"Feedback for {people[0].name if len(people) == 1 else standing.student}",
+    )
     result, body = score(record, marks), f"<h2>{escape(standing.assignment or 'Unknown assignment')}</h2>"
     if standing.doubt:
         return page(title, f"{body}<p>Your instructor has yet to settle which file counts.</p>")
@@ -70,7 +74,7 @@ def _marked(out: Path, record: Record, marks: Marks) -> str:
         if name.startswith("q"):
             html += "<p>For this question your instructor's mark takes the place of the tests above.</p>"
         else:
-            blank = "(not found in its cell)" if item["doubt"] else "(not attempted)"
+            blank = "(not in its cell: see your notebook)" if item["doubt"] else "(not attempted)"
             html += f'<div class="answer">{render(item["shown"] or blank, out / "pictures")}</div>'
         if mark.comment:
             html += f"<p><b>Comment</b></p>{render(mark.comment, out / 'pictures')}"

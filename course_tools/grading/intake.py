@@ -12,11 +12,12 @@ from .files import LARGEST_NOTEBOOK, File, UngradableError, list_files
 from .notebook import read_notebook
 from .records import Record, load_records, save_record
 from .roster import Roster
-from .students import Download, Student
+from .students import Download
 
 NO_NOTEBOOK = "no .ipynb file was handed in"
 NO_ASSIGNMENT = "it is none of the course's assignments (a lecture, perhaps)"
 CLOSED_ARCHIVE = "the archive cannot be opened here: unpack it, or ask for a plain zip"
+DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".heic"}  # may hold a written answer
 
 
 class Intake:
@@ -59,14 +60,14 @@ class Intake:
         )
         stated = level or listed or max(earlier, default=0)
         students = self.download.students(stated or self.download.level())
-        by_student: dict[Student, list[File]] = defaultdict(list)
+        by_student: dict[tuple[str, str], list[File]] = defaultdict(list)
         for file, who in students.items():
             record = self.records[file]
             record.student, record.student_id, record.named_by = who.name, who.id, who.named_by
             record.attempt, record.level = who.attempt, stated
             if who.named_by == "nothing":  # two such files need not be one student's
                 record.student_id = record.key
-            by_student[who].append(file)
+            by_student[who.name, who.id].append(file)
         self.records = {
             file: self.records[file] for files in by_student.values() for file in self._file_away(files)
         }
@@ -94,6 +95,9 @@ class Intake:
                 record.is_extra = has_expected
                 record.misfiled_as = "" if has_expected else wanted
         papers = [file for file in files if self.records[file].problem == NO_NOTEBOOK]
+        endings = {Path(file.parts[-1]).suffix.lower() for file in papers} & DOCUMENTS
+        for record in records:
+            record.papers = sorted(endings)
         return [file for file in files if file not in papers] + ([] if has_work else papers[-1:])
 
     def store(self, out: Path) -> None:
@@ -134,7 +138,14 @@ def _is_same_work(old: Record, new: Record) -> bool:
 
 
 def _seen_again(old: Record, new: Record) -> Record:
-    kept = ["seen", "choice", "chosen_after", "stored_as", *(["modified"] if old.is_dated else [])]
+    kept = [
+        "seen",
+        "choice",
+        "chosen_after",
+        "reopened",
+        "stored_as",
+        *(["modified"] if old.is_dated else []),
+    ]
     if old.outcomes is not None and not new.problem:
         kept += [
             "graded_with",

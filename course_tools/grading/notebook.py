@@ -22,6 +22,7 @@ class Cell:
     shows_a_pass: bool  # its saved output has the tick of a visible check
     attached: dict[str, dict[str, Any]]  # pasted pictures, by name
     displayed: list[dict[str, Any]]  # its saved outputs, by media type
+    printed: str  # those that are only text
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -99,7 +100,14 @@ def _read_cell(number: int, cell: dict[str, Any]) -> Cell:
         shows_a_pass=any("".join(data.get("text/plain", "")).startswith("✓") for data in displayed),
         attached={str(name): dict(data) for name, data in (cell.get("attachments") or {}).items()},
         displayed=displayed,
+        printed="".join(map(_printed, cell.get("outputs") or [])).encode(errors="replace").decode(),
     )
+
+
+def _printed(output: dict[str, Any]) -> str:
+    data = output.get("data", {})
+    is_picture = any(kind.startswith("image/") for kind in data)
+    return "" if is_picture else "".join(output.get("text") or data.get("text/plain", ""))
 
 
 def _squeezed(text: str) -> str:

@@ -33,6 +33,7 @@ class Record:
     misfiled_as: str = ""  # the assignment that it was handed in for, if it holds another
     is_blank: bool = False
     is_extra: bool = False  # it only came along with the notebook that was asked for
+    papers: list[str] = field(default_factory=list)  # the endings of documents and scans that came with it
 
     attempt: int = 0  # the site's order of hand-ins
     modified: float = 0
@@ -40,6 +41,7 @@ class Record:
     seen: int = 0  # the number of the run that first saw it
     choice: str = ""  # the instructor's: "use" or "drop"
     chosen_after: int = 0  # the last run before that choice
+    reopened: list[str] = field(default_factory=list)  # questions that the instructor wants to mark
 
     graded_with: str = ""
     handed_out: str = ""  # the version that the student had, and the one whose tests and rubric apply
@@ -81,6 +83,15 @@ def load_records(out: Path) -> list[Record]:
     return sorted(
         map(_load, (out / "records").glob("k*.json")), key=lambda record: (record.seen, record.file)
     )
+
+
+def find_record(out: Path, records: list[Record], name: str) -> Record:
+    """By its key in `submissions.csv`, or by its path if only one file had that."""
+    named = [record for record in records if name in (record.key, record.file)]
+    if len({record.key for record in named}) != 1:
+        found = "Several files had the path" if named else "No file has the key or path"
+        raise InputError(f"{found} {name}. Give a key from the first column of {out / 'submissions.csv'}.")
+    return min(named, key=lambda record: record.outcomes is None)
 
 
 def _load(path: Path) -> Record:

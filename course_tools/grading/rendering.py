@@ -75,6 +75,10 @@ def _mathml(latex: str, is_block: bool) -> str:
     simpler = re.sub(r"\\(begin|end)\{(aligned|align|gathered|gather\*?)\}", r"\\\1{align*}", simpler)
     simpler = re.sub(r"\\text\w*\{[^{}]*\}", lambda text: text[0].replace("<", "＜"), simpler)
     simpler = re.sub(r"(\\math(?:bf|bb|cal|rm)) +(\w)", r"\1{\2}", simpler)  # or Chromium loses the style
+    simpler = re.sub(r"\\tag\*?\{([^{}]*)\}", r"\\qquad\\text{(\1)}", simpler)
+    simpler = re.sub(r"\\not *=", r"\\neq ", simpler)
+    if r"\\" in simpler and r"\begin" not in simpler:  # several lines
+        simpler = rf"\begin{{matrix}}{simpler}\end{{matrix}}"
     try:
         converted = convert(simpler, display="block" if is_block else "inline")
     except Exception:  # the converter has an exception for each kind of slip

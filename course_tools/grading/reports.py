@@ -57,6 +57,13 @@ def _missing(roster: Roster, assignment: str, rows: list[Standing]) -> list[Pers
     return [person for person in roster.people if person not in present]
 
 
+def _lost_by_replacing(row: Standing) -> bool:
+    def from_tests(record: Record) -> float:
+        return sum(test["points"] for test in (record.outcomes or {}).values() if test["outcome"] == "passed")
+
+    return not (row.doubt or row.counted.choice) and max(map(from_tests, row.files)) > from_tests(row.counted)
+
+
 def _grade_row(row: Standing, marks: Marks) -> dict[str, Any]:
     record, result = row.counted, score(row.counted, marks, row.doubt)
     n_files, notes = len({file.digest for file in row.files}), list(record.notes)
@@ -64,6 +71,10 @@ def _grade_row(row: Standing, marks: Marks) -> dict[str, Any]:
         notes.append(
             f"of {n_files} files, {'the one you chose' if record.choice else 'the newest with work'} counts"
         )
+    if _lost_by_replacing(row):
+        notes.append("another of them earned more from the tests")
+    if record.named_by == "Canvas" and "_LATE_" in record.file:
+        notes.append("Canvas marks it late")
     if row.people == []:
         notes.append("matches nobody on the roster")
     return result.by_question | {
@@ -119,6 +130,8 @@ def _summary(out: Path, grades: list[dict[str, Any]], rows: list[Standing]) -> l
     lines += _listed(
         f"Which file counts is in doubt ({HOW_TO_CHOOSE})", [row.student for row in rows if row.doubt]
     )
+    worse = [row.student for row in rows if _lost_by_replacing(row)]
+    lines += _listed("The newest file earns less than another (see its date in submissions.csv)", worse)
     if any(re.search(r"(check: |mark: |; )[qw]\d", row["status"]) for row in grades):
         lines.append(f"Mark what is left with `course mark {out}`, or in {out / 'marks.csv'}.")
     return lines

@@ -51,17 +51,24 @@ class Roster:
             raise InputError("The roster is not a text file. Give the CSV file that the course site exports.")
         self.rows = [row for row in _rows(self.text) if any(field.value for field in row)]
         self.header = [field.value for field in self.rows[0]] if self.rows else []
-        numbered = [re.fullmatch(r"(\D+?) ?\d+", row[0].value) for row in self.rows[1:]]
-        is_moodle = (
-            len(self.header) > 3 and all(numbered) and len({found[1] for found in numbered if found}) == 1
-        )
-        self.site = "Canvas" if {"Student", "ID"} <= {*self.header} else "Moodle" if is_moodle else ""
+        self.site = "Canvas" if {"Student", "ID"} <= {*self.header} else "Moodle" if self._is_moodle() else ""
         if not self.people:
             raise InputError(
                 f"The roster lists nobody. Its first line is {self.header[:6]}: it should name the columns, "
                 "such as Student and ID, Identifier and Full name, or Name."
             )
         self.column = self._grade_column(column)
+
+    def _is_moodle(self) -> bool:
+        """In any language, each row begins like "Participant 7", and has the maximum in one and the same column."""
+        rows = range(1, len(self.rows))
+        words = {
+            re.sub(r"\d+$", "", self._value(row, 0)) for row in rows if self._value(row, 0)[-1:].isdigit()
+        }
+        is_numbered = len(words) == 1 and re.fullmatch(r"[^\W\d]{2}\D*", min(words))
+        columns = [{self._value(row, place) for row in rows} for place in range(3, len(self.header))]
+        has_maximum = any(len(values) == 1 and as_number(min(values)) for values in columns)
+        return self.header[:1] == ["Identifier"] or bool(is_numbered and has_maximum)
 
     @cached_property
     def people(self) -> list[Person]:
@@ -82,7 +89,7 @@ class Roster:
                 names, site_id = [name, identifier], re.sub(r"\D", "", identifier)
             logins += [value.partition("@")[0] for value in cells.values() if "@" in value]
             spellings = frozenset(form for text in names + logins for form in _spellings(text))
-            if spellings and (site_id or not self.site):
+            if spellings and (site_id or not self.site) and not _states_maxima(self.rows[number]):
                 name = next(filter(None, names + logins))
                 found.append(
                     Person(
@@ -130,7 +137,7 @@ class Roster:
         if self.site == "Moodle":
             shown = self._value(self.people[0].row, place + 1)  # Maximum Grade, in any language
         else:
-            rows = [n for n, row in enumerate(self.rows) if row[0].value == "Points Possible"]
+            rows = [n for n, row in enumerate(self.rows) if _states_maxima(row)]
             in_title = re.search(r"(?:MaxPoints:|Total Pts: )([\d.,]+)", self.column)
             shown = self._value(rows[0], place) if rows else in_title[1] if in_title else ""
         return shown if as_number(shown) is not None else ""
@@ -154,6 +161,10 @@ class Roster:
 
     def _value(self, row: int, place: int) -> str:
         return self.rows[row][place].value if place < len(self.rows[row]) else ""
+
+
+def _states_maxima(row: list[Field]) -> bool:
+    return any(field.value.casefold().split() == ["points", "possible"] for field in row)
 
 
 def as_number(text: str) -> float | None:

@@ -84,7 +84,9 @@ def test_marking_by_keyboard(chromium, grades, address):
             page.keyboard.press(key) if key[0].isupper() else page.keyboard.type(key)
         expect(desk).to_contain_text(then)
 
-    enter(["70", "Enter"], "enter a number from 0 to 7")
+    enter(["7"], "W1: 2 to mark")
+    enter(["0", "Enter"], "enter a number from 0 to 7")
+    assert not any(row["points"] for row in sheet(grades / "marks.csv"))
     enter(["Backspace", "Tab", "add a bound, dd", "Enter"], "Answer 2 of 3")
     enter(["5,5", "Alt+1", "Enter"], "Answer 3 of 3")
     enter(["PageUp"], "Answer 2 of 3")
@@ -109,6 +111,9 @@ def test_marking_by_keyboard(chromium, grades, address):
     expect(desk).to_contain_text("Answer 1 of 3")
     found = sorted((float(row["score"]), row["status"]) for row in sheet(grades / "grades.csv"))
     assert found == [(3, "graded"), (8.5, "graded"), (10, "graded")]
+    assert main(["reopen", str(grades), "student-one/02_pca.ipynb", "q2"]) == 0  # while the desk is open
+    page.get_by_role("button", name="Next").click()
+    expect(desk).to_contain_text("To check: you reopened it.")
     assert len(places - {""}) == 1 and page.title() != "ran"
 
 

@@ -7,6 +7,7 @@ import shutil
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 from PIL import Image
 from tiny_course import (
     ASKS_W1,
@@ -156,3 +157,20 @@ def test_the_build_reports_an_authors_slip_in_a_line(course, capsys, tmp_path, s
     assert main(["release", str(tmp_path / "bundle")]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert "01_double.ipynb" in line and words in line
+
+
+@pytest.mark.parametrize("question, score", [("q1", "3"), ("w1", "7")])
+def test_the_instructor_can_mark_a_settled_question(course, question, score):
+    assert course.download({"a/x.ipynb": work()}).grades("--no-sandbox")["a"]["status"] == "graded"
+    assert main(["reopen", str(course.out), "a/x.ipynb", "w9"]) == 1
+    assert main(["reopen", str(course.out), "a/x.ipynb", question]) == 0
+    assert course.rows()[0]["status"] == f"to check: {question} (you reopened it)"
+    course.mark("1")
+    row = course.grades("--no-sandbox", "--timeout", "4")["a"]  # it is run again
+    assert (row["score"], row["status"]) == (score, "graded")
+
+
+def test_what_an_answers_code_printed_is_part_of_it(course):
+    evidence = new_code_cell("print(r)", outputs=[new_output("stream", text="r is 0.93")])
+    course.download({"a/x.ipynb": work(written="See:", change=lambda cells: cells.insert(W1 + 1, evidence))})
+    assert "r is 0.93" in course.page(course.grades("--no-sandbox")["a"])

@@ -16,6 +16,7 @@ from tiny_course import (
 from course_tools.cli import main
 from course_tools.grading import grade
 from course_tools.grading.intake import Intake
+from course_tools.publishing import assignments
 
 RIGHT, HALF_RIGHT = work(), work(WRONG)
 
@@ -217,3 +218,17 @@ def test_nor_is_our_sheet_once_it_has_been_edited(course, capsys):
     with (course.out / "grades.csv").open("a") as sheet:
         sheet.write("my remark")
     assert course.run("--no-sandbox") == 1 and "has been edited" in capsys.readouterr().err
+
+
+def test_a_blank_answer_may_be_in_the_scan_beside_the_notebook(course):
+    course.download({"a_123_901_x.ipynb": RIGHT, "a_123_902_proof.pdf": "%PDF"})
+    status = course.grades("--no-sandbox")["a"]["status"]
+    assert status == "to check: w1 (it is blank, but may be in the .pdf file that came with it)"
+
+
+def test_a_newer_file_that_is_worse_counts_aloud_and_one_without_code_is_a_question(course, capsys):
+    scores(course.download({"a/x.ipynb": RIGHT}, 3))
+    assert scores(course.download({"a/x.ipynb": HALF_RIGHT}, 2)) == [("a", "2", "graded")]
+    assert "earns less than another" in capsys.readouterr().out
+    only_a_proof = BLANK.replace(assignments.TEXT_STUB, "A better proof.")
+    assert scores(course.download({"a/x.ipynb": only_a_proof}, 1)) == [("a", "0", "to check")]

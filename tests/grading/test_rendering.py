@@ -21,6 +21,7 @@ def parsed(text, folder=Path()):
         ("So $$\\sum_k\n\\lambda_k^t$$ is it.", "math[display=block]"),
         (r"\begin{align} a &= b \\ &\le c \end{align}", "mtable"),
         (r"$$\begin{aligned} a &= b \\ &\le c \end{aligned}$$", "mtable"),
+        (r"$$a = b \\ c \not= d \tag{1}$$", "mtr + mtr mtext"),
         (r"\(\sqrt{2}\) and \[x^2\]", "msqrt"),
         (r"$\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$", "mtd"),
         ("| a | b |\n|-|-|\n| $|x|$ | 2 |", "td math"),

@@ -73,6 +73,9 @@ RIGHT_ANYWAY = {
         "q1": "def double(x): return np.multiply(2, x)",
         "change": lambda cells: cells.pop(SETUP),
     },
+    "imports all sorts": {
+        "q1": f"import sklearn.manifold, numba, pandas\n%load_ext autoreload\nfrom numpy import *\n{DOUBLE}"
+    },
     "silences print": {"q1": f"import builtins\nbuiltins.print = lambda *_: None\n{DOUBLE}"},
 }
 ONLY_Q1_LOST = {

@@ -71,9 +71,10 @@ function render({ model, el }) {
     view = model.get("view");
     menu.replaceChildren(...view.left.map(([title, n]) => new Option(`${title}: ${n} to mark`, title)));
     part(".comments").replaceChildren(...view.comments.map(commentButton));
-    if (view.stays && leaving) return void (menu.value = view.title);
+    menu.value = view.title;
+    if (view.stays && leaving) return;
     tell(view.news, false);
-    if (view.at === before.at) return;
+    if (view.stays && before.serial) return;
     part(".answer").innerHTML = view.answer;
     part(".answer").scrollTop = 0;
     if (view.rubric !== before.rubric) part(".rubric").innerHTML = view.rubric;
@@ -103,7 +104,10 @@ function render({ model, el }) {
   part(".save").onclick = saveAndGoOn;
   for (const button of el.querySelectorAll("[data-go]")) button.onclick = () => send(Number(button.dataset.go));
   model.on("change:view", show);
-  model.on("msg:custom", (message) => tell(message.problem, true));
+  model.on("msg:custom", (message) => {
+    view = { ...view, points: null }; // whatever is typed next has to be saved
+    tell(message.problem, true);
+  });
   show();
   setTimeout(() => {
     el.scrollIntoView();

@@ -8,27 +8,41 @@ import traitlets
 
 from course_utils.validation import InputError
 
+from ...publishing.pages import MATHS_STYLE
 from ..marks import Marks, mark_of, read_marks
 from ..reports import write_reports
-from .pile import Piles
+from .pile import Paper, Piles
 
 
 class Desk(anywidget.AnyWidget):
     """Marks the grading folder `out`."""
 
     _esm = Path(__file__).with_name("desk.js").read_text("utf-8")
-    _css = Path(__file__).with_name("desk.css").read_text("utf-8")
+    _css = Path(__file__).with_name("desk.css").read_text("utf-8") + MATHS_STYLE
     view = traitlets.Dict().tag(sync=True)
 
     def __init__(self, out: str) -> None:
         super().__init__()
         self.out, self.n_views = Path(out), 0
-        write_reports(self.out, only_page_of="")
-        self.piles = Piles(self.out)
-        self.places = [(title, n) for title, pile in self.piles.by_title.items() for n in range(len(pile))]
+        self._sort_papers()
         self.on_msg(lambda _, message, __: self.act(**message))
         if self.places:
             self._show(self._next_unmarked(0, read_marks(self.out)) or 0, read_marks(self.out), "")
+
+    def _sort_papers(self) -> None:
+        write_reports(self.out, only_page_of="")
+        self.piles, self.sorted_at = Piles(self.out), self._last_change()
+        self.places = [(title, n) for title, pile in self.piles.by_title.items() for n in range(len(pile))]
+
+    def _last_change(self) -> int:
+        return max(path.stat().st_mtime_ns for path in (self.out / "records").glob("k*.json"))
+
+    def _save(self, paper: Paper, points: str, comment: str) -> None:
+        try:
+            self.piles.save(paper, points, comment)
+        except InputError:  # the 1 of a mistyped 10 was saved on the way: put back what was there
+            self.piles.save(paper, self.points_on_arrival, comment)
+            raise
 
     def act(self, at: int, go: int | str | None, mark: list[str] | None) -> None:
         """Save the points and comment for place `at`. Then `go` by a step, to a title, to "unmarked", or nowhere."""
@@ -36,7 +50,11 @@ class Desk(anywidget.AnyWidget):
         paper = self.piles.by_title[title][number]
         try:
             if mark is not None:
-                self.piles.save(paper, *mark)
+                self._save(paper, *mark)
+            if self._last_change() != self.sorted_at:
+                self._sort_papers()
+                marks = read_marks(self.out)
+                return self._show(self._next_unmarked(0, marks) or 0, marks, "The folder was graded again.")
             marks, news = read_marks(self.out), "Saved." if mark else ""
             if go == "unmarked":
                 to = self._next_unmarked(at, marks)
@@ -68,6 +86,8 @@ class Desk(anywidget.AnyWidget):
             name: sum(mark_of(other.item, marks).points is None for other in papers)
             for name, papers in self.piles.by_title.items()
         }
+        points = "" if mark.points is None else f"{mark.points:g}"
+        self.points_on_arrival: str = self.points_on_arrival if stays else points
         self.n_views += 1  # so that even an unchanged view reaches the browser, which is waiting for one
         view: dict[str, Any] = {
             "at": at,
@@ -82,7 +102,7 @@ class Desk(anywidget.AnyWidget):
             "answer": self.piles.answer(paper, marks),
             "rubric": self.piles.rubric(paper),
             "most": paper.item["points"],
-            "points": "" if mark.points is None else f"{mark.points:g}",
+            "points": points,
             "comment": mark.comment,
             "comments": self.piles.comments(title, marks),
         }

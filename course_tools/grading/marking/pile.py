@@ -77,8 +77,11 @@ class Piles:
             summary = "<summary>Text elsewhere in the notebook</summary>"
             state = "open" if item["doubt"] else ""  # closed otherwise, since it may hold the student's name
             html += f"<details {state}>{summary}{render(record.elsewhere, pictures)}</details>"
-        if record.copy_in(self.out).exists():
-            html += f'<p class="aside">The whole notebook: {escape(record.copy_in(Path()).as_posix())}</p>'
+        if "$" in item["answer"] or "\\" in item["answer"]:
+            html += f"<details><summary>As typed</summary><pre>{escape(item['answer'])}</pre></details>"
+        beside = f" A {' and a '.join(record.papers)} file came with it." if record.papers else ""
+        kept = f" Its copy is {record.copy_in(self.out)}." if record.copy_in(self.out).exists() else ""
+        html += f'<p class="aside">{escape(f"The notebook has the key {record.key}.{kept}{beside}")}</p>'
         return html
 
     def rubric(self, paper: Paper) -> str:
