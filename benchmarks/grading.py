@@ -1,9 +1,8 @@
-"""Grade 20 and then 100 solved copies of an assignment, beside one plain run of the notebook each.
+"""Grade 20 and then 100 submissions of an assignment, beside one plain run of the notebook each.
 
 python benchmarks/grading.py [ASSIGNMENT]
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,11 +20,22 @@ start = time.perf_counter()
 NotebookClient(nbformat.read(solution, 4)).execute()
 plain = time.perf_counter() - start
 
+
+def handed_in(student):
+    """The exercise with its answers filled in. Every third has a slip in its first answer."""
+    notebook = nbformat.read(COURSE / "exercises" / solution.name, 4)
+    for cell, model in zip(notebook.cells, nbformat.read(solution, 4).cells, strict=True):
+        if cell.metadata.get("nbgrader", {}).get("solution"):
+            is_wrong = student % 3 == 0 and cell.metadata.nbgrader.grade_id == "q1"
+            cell.source = model.source.replace("return ", "return slip + ") if is_wrong else model.source
+    return notebook
+
+
 for n in 20, 100:
     with tempfile.TemporaryDirectory() as folder:
         for student in range(n):
             Path(folder, "in", str(student)).mkdir(parents=True)
-            shutil.copy(solution, Path(folder, "in", str(student)))
+            nbformat.write(handed_in(student), Path(folder, "in", str(student), solution.name))
         start, peak = time.perf_counter(), 0
         command = [
             sys.executable,

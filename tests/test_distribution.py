@@ -78,7 +78,7 @@ def archives(clone):
 
 
 def modules_in(package):
-    return {path.relative_to(package) for path in package.rglob("*.py")}
+    return {path.relative_to(package) for path in package.rglob("*") if path.suffix in (".py", ".js", ".css")}
 
 
 def install_and_start(target, folder):

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from symtable import symtable
 from typing import Any
 
 from ..publishing.assignments import Assignment, functions_in, grade_id
@@ -47,6 +48,7 @@ class Run:
     results: dict[str, Result] = field(default_factory=dict)
     failed: dict[Step, str] = field(default_factory=dict)  # statements, with their outcomes
     asked: set[tuple[Step, str]] = field(default_factory=set)
+    undefined: set[str] = field(default_factory=set)  # names that were missed
     seconds_used: float = 0
 
     def finish(self, cache: Path, fills_cache: bool) -> "Run":
@@ -103,6 +105,7 @@ class Run:
             raise UngradableError("it takes too long as a whole; try a larger --timeout")
         reply = session.run(kind, code, seconds, interrupted)
         self.seconds_used += reply.seconds
+        self.undefined |= {reply.detail} if reply.outcome == "NameError" else set()
         return reply
 
 
@@ -117,6 +120,11 @@ def _restart_after(outcome: str) -> None:
 
 def _source(notebook: Any, name: str) -> str:
     return next(cell.source for cell in notebook.cells if grade_id(cell) == name)
+
+
+def _names_bound(code: str) -> list[str]:
+    symbols = symtable(code, "a given cell", "exec").get_symbols()
+    return [symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()]
 
 
 def functions_tested(assignment: Assignment, test: str) -> list[str]:
@@ -136,12 +144,12 @@ def run_tests(
     run = Run(notebook=notebook, steps=quick, limits=limits, spoilable=spoilable).finish(cache, fills_cache)
     lost = {name: result for name, result in run.results.items() if not result.passed}
     attempted = [result for result in lost.values() if result.reply.outcome != "NotImplementedError"]
-    outcomes = {result.reply.outcome for result in attempted} | set(run.failed.values() if attempted else ())
-    needs_all = "NameError" in outcomes or any(
-        result.visible_part_fails or result.reply.outcome not in ("AssertionError", *FATAL)
-        for result in attempted
+    shown = {name for step in steps if step.kind == "demonstration" for name in _names_bound(step.code)}
+    needs_all = bool(attempted and shown & run.undefined) or any(
+        result.visible_part_fails for result in attempted
     )
-    stopped = (outcomes | set(run.failed.values() if lost else ())) & {TIMED_OUT, CRASHED}
+    outcomes = {result.reply.outcome for result in attempted} | set(run.failed.values() if lost else ())
+    stopped = outcomes & {TIMED_OUT, CRASHED}
     if not needs_all and not stopped:
         return run
     steps = [step for step in (steps if needs_all else quick) if not step.test or step.test in lost]

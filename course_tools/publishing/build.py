@@ -16,7 +16,12 @@ from .points import check_points_shown
 # Nothing else is released, so that a stray file cannot leak.
 RELEASED = [
     *("LICENSE", "course.py", "pyproject.toml", "requirements.txt"),
-    *("course_utils/**/*.py", "course_tools/*.py", "course_tools/jupyter/**/*.js*"),
+    *(
+        "course_utils/**/*.py",
+        "course_utils/explore/view/*",
+        "course_tools/*.py",
+        "course_tools/jupyter/**/*.js*",
+    ),
     *("data/README.md", "data/mnist.npz", "data/wholesale.csv", "data/datasaurus.csv"),
     *("data/films.csv", "data/film_ratings.csv", "lectures/[0-9][0-9]_*.ipynb"),
 ]

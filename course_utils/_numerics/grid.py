@@ -21,7 +21,7 @@ from ..validation import Array
 from .blocks import row_blocks
 
 WIDEST_SPACING = 0.5  # t falls to a half within a distance of 1
-FEWEST_NODES = 128  # along a side; a small map gets a finer grid, down to a spacing of 1/32
+FEWEST_NODES = 64  # along a side; a small map gets a finer grid, by up to 16 times
 MARGIN = 32  # nodes, so that the kink where t wraps round is not felt
 PAIRS_PER_NODE = 400  # the exact loop visits about so many pairs in the time that a node takes
 MOST_NODES = 4_000_000
@@ -51,7 +51,7 @@ def repulsion(x: Array, y: Array) -> tuple[Array, Array]:
     """Each point's sum of t^2 (yi - yj), and its sum of t, from the map's finite coordinates."""
     x, y = x - x.min(), y - y.min()
     spacing = WIDEST_SPACING
-    while spacing > 1 / 32 and max(x.max(), y.max()) < spacing * FEWEST_NODES / 2:
+    while spacing > WIDEST_SPACING / 16 and max(x.max(), y.max()) < spacing * FEWEST_NODES / 2:
         spacing /= 2
     x, y = x / np.float32(spacing), y / np.float32(spacing)  # in nodes
     masses = np.zeros((int(x.max()) + 4, int(y.max()) + 4))
@@ -76,13 +76,14 @@ def _convolve(masses: Array, kernel_spectrum: Array, height: int, width: int) ->
 @lru_cache(4)
 def _kernel(height: int, width: int, spacing: float, precision: type) -> tuple[Array, Array]:
     """t, sharpened by as much as spreading and reading back blur it: its spectrum, and its first 4 x 4 values."""
-    down, across = (spacing * fft.fftfreq(n, 1 / n) for n in (height, width))
+    down, across = ((spacing * fft.fftfreq(n, 1 / n)).astype(precision) for n in (height, width))
     t = 1 / (1 + down[:, None] ** 2 + across**2)
     blur_down, blur_across = (
         (2 + np.cos(2 * np.pi * f)) / 3 for f in (fft.fftfreq(height), fft.rfftfreq(width))
     )
-    spectrum = (fft.rfft2(t.astype(precision)).real / np.outer(blur_down, blur_across) ** 2).astype(precision)
-    return spectrum, fft.irfft(fft.ifft(spectrum, axis=0)[:4], width)[:, :4].astype(float)
+    spectrum = fft.rfft2(t).real / np.outer(blur_down**2, blur_across**2).astype(precision)
+    waves: Array = np.cos(2 * np.pi * np.outer(range(4), fft.fftfreq(height))).astype(precision)
+    return spectrum, fft.irfft(waves @ spectrum / height, width)[:, :4].astype(float)
 
 
 @njit(cache=True, fastmath=True)

@@ -28,6 +28,7 @@
   /** Text being typed keeps its keys, and a slider or menu its arrows. A clicker's keys are always ours. */
   function belongsToControl({ key, target }) {
     if (key.startsWith("Page") || key === "F5") return false;
+    if (target.matches("canvas")) return key !== " " && key !== "b"; // a live map
     if (target.isContentEditable || target.matches("textarea, input:not([type=checkbox])")) return true;
     return key !== " " && key.length > 1 && target.matches(".noUi-handle, select, summary, button, a");
   }

@@ -1,0 +1,183 @@
+"""`explore.map`, as a saved page and in JupyterLab: only real clicks, keys and touches."""
+
+import io
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from browser import lab
+from nbformat.v4 import new_code_cell, new_notebook
+from PIL import Image
+from playwright.sync_api import expect
+from scipy.spatial.distance import cdist
+
+from course_utils import datasets, explore, lle
+
+expect.set_options(timeout=60_000)
+FILMS = datasets.films().top(100)
+SHARES = lle.smooth(FILMS.counts)
+
+# Notes each name that is written in the latest picture, with its box.
+WATCH_NAMES = """
+    const pen = CanvasRenderingContext2D.prototype, {fillText, drawImage} = pen;
+    pen.drawImage = function (...args) { if (args.length == 5) window.written = []; drawImage.apply(this, args) };
+    pen.fillText = function (text, x, y) {
+        written.push([text, x, x + this.measureText(text).width, y]);
+        fillText.call(this, text, x, y);
+    }"""
+
+
+@pytest.fixture
+def open_page(chromium, tmp_path):
+    trouble = []
+
+    def open_page(view, **browser):
+        view.save(tmp_path / "map.html")
+        page = chromium.new_page(viewport={"width": 1100, "height": 640}, **browser)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on(
+            "request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request)
+        )
+        page.add_init_script(WATCH_NAMES)
+        page.goto((tmp_path / "map.html").as_uri())
+        expect(page.locator(".card")).to_contain_text("Point at a dot")
+        return page
+
+    yield open_page
+    assert not trouble
+
+
+def written(page):
+    page.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return page.evaluate("written")
+
+
+def middle(page):
+    box = page.get_by_role("application").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def find(page, name):
+    page.get_by_label("Find").fill(name)
+    page.keyboard.press("Enter")
+
+
+@pytest.fixture
+def films():
+    labels = pd.DataFrame({"genre": FILMS.genres, "year": FILMS.years})
+    return explore.map(lle.fit(SHARES).embedding, labels, names=FILMS.items, X=SHARES)
+
+
+def test_finding_a_name_goes_there_and_numbers_its_true_neighbors(open_page, films):
+    page, row = open_page(films), list(FILMS.items).index("Shrek")
+    nearest = FILMS.items[np.argsort(cdist(SHARES[[row]], SHARES)[0])[1:11]]
+    find(page, "Shrek 9")
+    expect(page.locator(".card")).to_have_text("No point is called “Shrek 9”.")
+    find(page, "shre")
+    page.get_by_role("button", name="Shrek", exact=True).click()
+    expect(page.locator(".card li")).to_contain_text(list(nearest))
+    expect(page.locator(".card")).to_contain_text("year: 2001")
+    on_map = [text for text, *_ in written(page)]
+    assert on_map[0] == "Shrek" and len(on_map) > 8
+    assert all(
+        f"{text.partition('.')[0]}. {nearest[int(text.partition('.')[0]) - 1]}".startswith(text.rstrip("…"))
+        for text in on_map[1:]
+    )
+    page.get_by_role("application").press("Escape")
+    page.mouse.move(*middle(page))
+    expect(page.locator(".card b")).to_have_text("Shrek")
+
+
+def test_zooming_brings_more_names_and_none_overlap(open_page, films):
+    page = open_page(films)
+    first = written(page)
+    find(page, "Shrek")
+    page.get_by_role("application").press("Escape")
+    page.keyboard.press("+")
+    closer = written(page)
+    assert {text for text, *_ in closer} - {text for text, *_ in first}
+    for names in first, closer:
+        for number, (_, left, right, y) in enumerate(names):
+            assert not any(left < r and l < right and abs(y - at) < 14 for _, l, r, at in names[:number])
+    page.keyboard.press("0")
+    assert written(page) == first
+
+
+def test_the_wheel_a_drag_and_a_pinch_move_the_map_and_a_drag_turns_a_solid_one(open_page):
+    def gap(page):
+        places = {text: y for text, _, _, y in written(page)}
+        return places["low"] - places["high"]
+
+    Y, names = [[0, 0.1, 0], [0, -0.1, 0], [1, 1, 1], [-1, -1, -1]], ["high", "low", "a", "b"]
+    page = open_page(explore.map(np.array(Y)[:, :2], names=names), has_touch=True)
+    (x, y), before = middle(page), gap(page)
+    page.mouse.click(x + 200, y)
+    page.mouse.wheel(0, -280)
+    page.wait_for_timeout(300)
+    assert gap(page) == pytest.approx(2 * before, rel=0.02)
+    page.keyboard.press("0")
+    touch = page.context.new_cdp_session(page)
+    for kind, apart in ("touchStart", 50), ("touchMove", 100), ("touchMove", 150), ("touchEnd", 0):
+        fingers = [{"x": x + side * apart, "y": y, "id": side + 1} for side in (-1, 1) if apart]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert gap(page) == pytest.approx(3 * before, rel=0.03)
+
+    page = open_page(explore.map(Y, names=names))
+    before = gap(page)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y + 110, steps=4)
+    assert 0 < gap(page) < 0.6 * before
+
+
+def test_names_stay_text_and_it_is_sharp_and_readable_in_the_dark(open_page):
+    X, digits = datasets.mnist(300)
+    names = ["</script><img src=x onerror=alert(1)>", *map(str, range(1, 300))]
+    view = explore.map(lle.fit(X).embedding, digits, names=names, images=X.reshape(-1, 28, 28), X=X)
+    page = open_page(view, color_scheme="dark", device_scale_factor=2)
+    find(page, names[0])
+    expect(page.locator(".card b")).to_have_text(names[0])
+    canvas = page.get_by_role("application")
+    assert canvas.evaluate("canvas => canvas.width / canvas.clientWidth") == pytest.approx(2, abs=0.01)
+    shades = np.asarray(Image.open(io.BytesIO(canvas.screenshot())).convert("L"))
+    assert np.median(shades) < 40 and shades.max() > 240
+    pixels = page.locator(".card b canvas").evaluate(
+        "c => [...c.getContext('2d').getImageData(0, 0, 28, 28).data]"
+    )
+    np.testing.assert_allclose(1 - np.array(pixels[::4]) / 255, X[0], atol=0.01)
+    page.get_by_label("Colour by").select_option("neighbours kept")
+    expect(page.locator(".legend .scale")).to_be_visible()
+
+
+def test_a_lasso_reaches_python_and_lists_what_sets_it_apart(chromium, tmp_path):
+    draws = """import numpy as np, pandas as pd
+from course_utils import explore
+X = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 3)), columns=["noise", "size", "hum"])
+X.loc[::3, "size"] += 30
+view = explore.map(X[["size", "noise"]], X=X)
+view"""
+    cells = [
+        new_code_cell(draws),
+        new_code_cell("print('agrees', view.selection.tolist() == [*range(0, 90, 3)])"),
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new_notebook(cells=cells, metadata=kernel), tmp_path / "map.ipynb")
+    with lab.server(tmp_path) as running:
+        tab = lab.Tab(chromium, *running, "map.ipynb")
+        tab.run_all()
+        page, canvas = tab.page, tab.page.locator(".live-map [role=application]")
+        page.get_by_label("Lasso").check()
+        canvas.scroll_into_view_if_needed()
+        box = canvas.bounding_box()
+        for number, (across, down) in enumerate([(0.5, 0.3), (0.995, 0.3), (0.995, 0.7), (0.5, 0.7)]):
+            page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
+            number or page.mouse.down()
+        page.mouse.up()
+        expect(page.locator(".card")).to_contain_text("30 selected")
+        expect(page.locator(".card li").first).to_have_text("size: +2.1")
+        page.get_by_text("view.selection").click()
+        page.keyboard.press("Control+Enter")
+        expect(page.get_by_text("agrees True")).to_be_visible()
+        assert tab.hosts <= {"127.0.0.1", None}
+        tab.close()
