@@ -8,7 +8,8 @@ The mathematics, in the order of the lectures. In a notebook, `pca.fit??` shows 
     lle          Locally Linear Embedding; begin with lle/steps.py (lectures 4 and 5)
     quality      scores for a map (lecture 6)
     affinities   t-SNE's P (lecture 7)
-    tsne         its Q, cost, gradient and descent
+    descent      its start, and gradient descent
+    tsne         its Q, cost and gradient, and the whole method
     forces       the same gradient, compiled
 
 Tools to use, which you need not read: `datasets`, `plots`, `explore`, `check`, and for your own
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from . import (
         affinities,
         datasets,
+        descent,
         distances,
         explore,
         forces,
@@ -40,6 +42,7 @@ __all__ = [
     "affinities",
     "check",
     "datasets",
+    "descent",
     "distances",
     "explore",
     "forces",

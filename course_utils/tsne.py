@@ -1,9 +1,10 @@
 """t-SNE (van der Maaten and Hinton, 2008). Rows are points; equation numbers are the paper's.
 
 `fit_simple` is the paper's Algorithm 1. `fit` runs the same loop with the usual improvements.
+P is in `affinities`, and the loop itself in `descent`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,15 +14,15 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
-from . import pca
 from . import validation as valid
 from ._numerics.blocks import one_blas_thread
-from ._numerics.eigen import leading_scores
 from ._numerics.ordering import neighbors_together
 from ._numerics.progress import progress
 from .affinities import calibrate, sparse_joint_probabilities
 from .affinities import conditional_probabilities as conditional_probabilities
 from .affinities import joint_probabilities as joint_probabilities
+from .descent import descend, descend_in_two_phases, pca_start, random_start
+from .descent import paper_momentum as paper_momentum
 from .distances import Data, distinct_rows, every_row
 from .neighbors import graph
 from .validation import Array, Table
@@ -30,9 +31,7 @@ MAX_ROWS = 150_000
 MAX_ROWS_IN_3D = 30_000  # the grid is for flat maps
 MAX_LINKS = 15_000_000  # N x 3 x perplexity
 MAX_SIMPLE_ROWS = 3_000
-EARLY_STEPS = 250
 SNAPSHOT_EVERY = 10
-START_SPREAD = 0.01
 
 
 def student_t_kernel(Y: Array) -> Array:
@@ -58,64 +57,6 @@ def kl_gradient(P: Array, Y: Array) -> Array:
     T = student_t_kernel(Y)
     stiffness = (np.asarray(P) - T / T.sum()) * T
     return 4 * (stiffness.sum(axis=1, keepdims=True) * Y - stiffness @ Y)
-
-
-def random_start(n_points: int, n_components: int = 2, random_state: int = 0) -> Array:
-    """A sample of N(0, 1e-4 I), whose standard deviation is 0.01."""
-    return np.random.default_rng(random_state).normal(scale=START_SPREAD, size=(n_points, n_components))
-
-
-def pca_start(X: Array, n_components: int = 2, random_state: int = 0) -> Array:
-    """The leading principal components, shrunk to the size of the random start."""
-    scores = pca.fit(leading_scores(np.asarray(X, dtype=float), 10)).embedding[:, :n_components]
-    start = 0.01 * random_start(len(X), n_components, random_state)  # fills any axis that PCA lacks
-    start[:, : scores.shape[1]] += START_SPREAD * pca.fix_signs(scores.T).T / scores[:, 0].std()
-    return start
-
-
-def paper_momentum(step: int) -> float:
-    """alpha(t) in the paper's runs."""
-    return 0.5 if step < EARLY_STEPS else 0.8
-
-
-def descend(
-    gradient: Callable[[Array], Array],
-    Y: Array,
-    n_iter: int,
-    learning_rate: float,
-    momentum: Callable[[int], float] = paper_momentum,
-    gains: bool = False,
-) -> Iterator[Array]:
-    """Gradient descent with momentum from the map Y. Yields a new map after each step."""
-    velocity, gain = np.zeros_like(Y), np.ones_like(Y)
-    for step in range(n_iter):
-        slope = gradient(Y)
-        if gains:  # a coordinate speeds up while it keeps going downhill, and slows if it overshoots
-            gain = np.where(slope * velocity < 0, gain + 0.2, np.maximum(0.8 * gain, 0.01))
-        velocity = momentum(step) * velocity - learning_rate * gain * slope  # minus: downhill
-        Y = Y + velocity
-        yield Y
-
-
-def regain_spread(Y: Array) -> Array:
-    """Exaggeration shrinks data without clusters towards a point. Give each axis at least a start's spread."""
-    Y = Y - Y.mean(axis=0)
-    return Y * np.maximum(1, START_SPREAD / np.maximum(Y.std(axis=0), 1e-300))
-
-
-def descend_in_two_phases(
-    P: sparse.csr_array, Y: Array, n_iter: int, early_exaggeration: float, learning_rate: float | None
-) -> Iterator[Array]:
-    """First clusters gather under an exaggerated P; then the map settles under the true one."""
-    from .forces import gradient_of  # here, so that importing the course loads no compiler
-
-    early = min(n_iter, EARLY_STEPS)
-    for exaggeration, n_steps in (early_exaggeration, early), (1, n_iter - early):
-        rate = learning_rate or len(Y) / (4 * exaggeration)
-        steps = descend(gradient_of(P, exaggeration), Y, n_steps, rate, lambda _: 0.8, gains=True)
-        for Y in steps:  # noqa: B020  (the second phase goes on from the last map of the first)
-            yield Y
-        Y = regain_spread(Y)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -19,7 +19,7 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, _t_sne, trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
-from course_utils import datasets, forces, neighbors, quality, tsne
+from course_utils import datasets, descent, forces, neighbors, quality, tsne
 
 
 def joint(X, perplexity):
@@ -140,7 +140,7 @@ def test_the_pca_start_finds_the_axes_of_a_wide_table():
 
 def test_an_axis_that_has_shrunk_regains_the_spread_of_a_start():
     Y = noise(50, 2) * [1e-9, 5] + 3
-    assert_allclose(tsne.regain_spread(Y).std(axis=0), [0.01, Y[:, 1].std()], rtol=1e-5)
+    assert_allclose(descent.regain_spread(Y).std(axis=0), [0.01, Y[:, 1].std()], rtol=1e-5)
 
 
 def test_above_500_rows_p_is_scikit_learns_over_three_times_the_perplexity():
@@ -228,7 +228,7 @@ def test_the_seed_decides_a_random_start():
 
 
 def test_the_number_of_threads_changes_nothing():
-    program = """from course_utils import datasets, lle, tsne
+    program = """from course_utils import datasets, descent, lle, tsne
 X = datasets.mnist(700)[0]
 print(tsne.fit(X).embedding.tolist(), lle.fit(X).embedding.tolist())
 print(tsne.fit(datasets.swiss_roll(3100)[0], n_iter=30).embedding.tolist())"""

@@ -73,15 +73,7 @@ def _counted(files: list[Record]) -> tuple[Record, str]:
     newest_first = sorted(
         files, key=lambda record: (by_attempt * record.attempt, record.modified, record.seen), reverse=True
     )
-    # Better no score than the zero of a blank notebook, if the real one may be the one that we cannot read.
-    counted = min(
-        newest_first,
-        key=lambda record: (
-            record.choice != "use",
-            record.is_blank and not record.problem,
-            bool(record.problem),
-        ),
-    )
+    counted = min(newest_first, key=_precedence)
     rivals = [record for record in newest_first if record.digest != counted.digest]
     rivals = [record for record in rivals if record.problem or not record.is_blank]
     if counted.choice == "use":
@@ -104,6 +96,11 @@ def _counted(files: list[Record]) -> tuple[Record, str]:
     return counted, ""
 
 
+def _precedence(record: Record) -> int:
+    """Better no score than the zero of a blank notebook, if the real one may be one that we cannot read."""
+    return 0 if record.choice == "use" else 2 if record.problem else 3 if record.is_blank else 1
+
+
 def _has_code(record: Record) -> bool:
     return any(test["outcome"] != "NotImplementedError" for test in (record.outcomes or {}).values())
 
@@ -111,13 +108,14 @@ def _has_code(record: Record) -> bool:
 def choose(out: Path, name: str, choice: str) -> None:
     """`course use` and `course drop`."""
     records = load_records(out)
-    key = find_record(out, records, name).key
+    named = find_record(out, records, name)
+    if choice == "use" and (named.is_extra or named.misfiled_as):
+        raise InputError(f"{name} is not what was asked for. Grade it with --assignment {named.assignment}.")
     rows = standings([replace(record, choice="") for record in records], load_rosters(out))
-    together = {file.key for row in rows if key in {file.key for file in row.files} for file in row.files}
-    if choice == "use" and not together:
-        raise InputError(f"{name} only came along with another file. Grade it alone, without --assignment.")
+    groups = [{file.key for file in row.files} for row in rows]
+    together = {key for keys in groups if named.key in keys for key in keys}
     for record in records:
-        if record.key == key:
+        if record.key == named.key:
             record.choice, record.chosen_after = choice, max(record.seen for record in records)
             save_record(out, record)
         elif choice == record.choice == "use" and record.key in together:

@@ -18,6 +18,9 @@ NO_NOTEBOOK = "no .ipynb file was handed in"
 NO_ASSIGNMENT = "it is none of the course's assignments (a lecture, perhaps)"
 CLOSED_ARCHIVE = "the archive cannot be opened here: unpack it, or ask for a plain zip"
 DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".heic"}  # may hold a written answer
+# The fields of a record that seeing its file again does not change.
+HISTORY = ["seen", "choice", "chosen_after", "reopened", "stored_as"]
+RESULTS = ["graded_with", "handed_out", "graded_as", "max_score", "outcomes", "to_mark", "elsewhere", "notes"]
 
 
 class Intake:
@@ -107,24 +110,20 @@ class Intake:
         for folder in "records", "notebooks":
             (out / folder).mkdir(parents=True, exist_ok=True)
         for file, record in self.records.items():
-            same = sorted(
-                (old for old in stored if old.key == record.key), key=lambda old: old.outcomes is None
-            )
+            same = [old for old in stored if old.key == record.key]
+            same.sort(key=lambda old: old.outcomes is None)
+            moved = [old for old in stored if _is_same_work(old, record)]
             record.seen = this_run
             if same:
                 record = _seen_again(same[0], record)
-            elif twin := next(
-                (old for old in stored if _is_same_work(old, record)), None
-            ):  # moved or renamed
-                record = replace(
-                    _seen_again(twin, record), choice=twin.choice.replace("use", ""), stored_as=""
-                )
+            elif moved:
+                record = _seen_again(moved[0], record)
+                record.stored_as, record.choice = "", "drop" if record.choice == "drop" else ""
             if record.digest and not record.is_extra and not record.copy_in(out).exists():
                 write_whole(record.copy_in(out), file.read(LARGEST_NOTEBOOK))
             save_record(out, record)
-            for old in same[
-                1:
-            ]:  # format 1 had a second record of a file that was graded as another assignment
+            # Format 1 had a second record of a file that was graded as another assignment.
+            for old in same[1:]:
                 (out / "records" / old.stored_as).unlink(missing_ok=True)
 
 
@@ -138,24 +137,8 @@ def _is_same_work(old: Record, new: Record) -> bool:
 
 
 def _seen_again(old: Record, new: Record) -> Record:
-    kept = [
-        "seen",
-        "choice",
-        "chosen_after",
-        "reopened",
-        "stored_as",
-        *(["modified"] if old.is_dated else []),
-    ]
+    kept = HISTORY + (["modified"] if old.is_dated else [])
     if old.outcomes is not None and not new.problem:
-        kept += [
-            "graded_with",
-            "handed_out",
-            "graded_as",
-            "max_score",
-            "outcomes",
-            "to_mark",
-            "elsewhere",
-            "notes",
-        ]
+        kept += RESULTS
         new = replace(new, is_extra=new.is_extra and new.is_blank)  # work that was graded keeps its grade
     return replace(new, **{name: getattr(old, name) for name in kept})

@@ -11,6 +11,7 @@ import numpy as np
 from .. import lle as lle_method
 from .. import pca, plots, quality
 from .. import tsne as tsne_method
+from ..descent import EARLY_STEPS
 from ..distances import Data, distinct_rows
 from ..neighbors import SplitGraphError
 from ..plots.labels import shorten
@@ -73,13 +74,11 @@ def tsne(X: Table, labels: Table = None, *, metric: str = "euclidean") -> Explor
         plots.draw_map(figure.panel((0.03, 0.16, 0.46, 0.76)), maps[step], labels, title=title)
         _narrow_legend(figure.axes[0], 13)
         right = figure.panel((0.72, 0.23, 0.26, 0.69))
-        right.set_xticks([0, tsne_method.EARLY_STEPS, N_STEPS])
+        right.set_xticks([0, EARLY_STEPS, N_STEPS])
         right.locator_params(axis="y", nbins=4)
         plots.curves(right, costs.index, {"": costs}, xlabel="step", ylabel="cost, KL(P‖Q)", ylim=(0, None))
-        right.axvspan(0, tsne_method.EARLY_STEPS, color="#EEEEEE", zorder=0)
-        right.text(
-            tsne_method.EARLY_STEPS / 2, 0, " exaggerated", rotation=90, ha="center", va="bottom", size=12
-        )
+        right.axvspan(0, EARLY_STEPS, color="#EEEEEE", zorder=0)
+        right.text(EARLY_STEPS / 2, 0, " exaggerated", rotation=90, ha="center", va="bottom", size=12)
         right.plot(step, costs[step], "o", color=plots.COLORS[1], markersize=11)
         right.set_title(f"Cost {costs[step]:.2f}")
         write_scores(figure, score(maps[step]))

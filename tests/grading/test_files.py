@@ -199,6 +199,7 @@ def test_the_right_run_undoes_one_with_the_wrong_assignment(course, right_first)
     assert not right_first or scores(course, "--assignment", "01_double") == expected
     scores(course, "--assignment", "02_other")
     assert any("wrong assignment" in row["status"] for row in course.rows())
+    assert main(["use", str(course.out), "a/01_double.ipynb"]) == 1
     assert [row["score"] for row in course.rows()].count("6") == 2 * right_first
     assert scores(course, "--assignment", "01_double") == expected
     assert len([*course.out.glob("feedback/*")]) == 3
