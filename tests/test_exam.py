@@ -141,7 +141,15 @@ def test_closed_groups(papers):
 def test_eigengap(papers):
     for asked, key in versions(papers, 6):
         d, spectra = int(re.search(r"d = (\d)", asked[3])[1]), table(asked[3])
-        agree(key[3], [lle.LLEMap(np.empty((0, d)), None, None, values).eigengap for values in spectra])
+        agree(
+            key[3],
+            [
+                lle.LLEMap(
+                    embedding=np.empty((0, d)), neighbors=None, weights=None, eigenvalues=values
+                ).eigengap
+                for values in spectra
+            ],
+        )
         ks = np.array(re.findall(r"^\| (\d+)", asked[3], re.MULTILINE))
         assert key[4] == ks[(spectra == 0).sum(axis=1) == 1].tolist()
 

@@ -11,6 +11,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
 from course_utils import pca, quality
+from course_utils._numerics.ranks import ranks_in_data
 
 
 @given(st.integers(0, 1000), st.integers(1, 12))
@@ -77,6 +78,11 @@ def test_a_tie_scores_the_mean_over_all_ways_to_break_it():
     assert quality.rank_correlation(X, Y) == pytest.approx(spearmanr(pdist(X), pdist(Y)).statistic)
 
 
+def ranks_of_first(X, Y):
+    in_data = np.r_[np.inf, pdist(X)[: len(X) - 1]][None]
+    return ranks_in_data(in_data, np.sort(in_data), np.array([[1, 2]]), np.array([0]), Y)
+
+
 def test_a_map_may_order_a_tie_that_it_keeps_whole_but_not_put_it_first():
     line = np.arange(30.0)[:, None]
     assert quality.neighbors_kept(line, line + 1e-3 * line**2, 1) == 1
@@ -84,6 +90,9 @@ def test_a_map_may_order_a_tie_that_it_keeps_whole_but_not_put_it_first():
     swapped = np.array([[0, 0], [3, 0], [0, 2], [0, -2.1], [9, 9]])
     assert quality.neighbor_ranks(X, X * [1, 1.1], 3)[0].tolist() == [1, 2, 3]
     assert quality.neighbor_ranks(X, swapped, 3)[0].tolist() == [2, 2, 1]
+    parted = np.array([[0, 0], [1, 0], [0, 2], [0, -9], [3, 3]])  # the farthest has come between the two
+    assert quality.neighbors_kept(X, parted, 2) < quality.neighbors_kept(X, X, 2)
+    assert ranks_of_first(X, parted).worst.tolist() == [[1, 3]]
 
 
 def test_a_map_that_scatters_copies_is_not_judged_by_the_first_ones():
