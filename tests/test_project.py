@@ -205,6 +205,14 @@ def test_a_log_is_cut_to_its_most_popular_and_offers_the_papers_method(tmp_path)
     assert not project.most_popular(twice, "film", "viewer", 1000).film.str.startswith("rare").any()
 
 
+def test_a_cut_through_a_tie_is_said(capsys):
+    log = pd.DataFrame([(film, viewer) for film in range(20) for viewer in range(9 if film < 10 else 6)])
+    project.most_popular(log, 0, 1, 13)
+    assert "7 more tie" in capsys.readouterr().out
+    project.most_popular(log, 0, 1, 20)
+    assert "tie" not in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     "spoil, warning",
     [
@@ -220,6 +228,12 @@ def test_a_log_is_cut_to_its_most_popular_and_offers_the_papers_method(tmp_path)
                 name=["Total Recall", *"abcdefgh", "North total", *["z"] * 290]
             ),
             "totals of others: ['North total']",
+        ),
+        (
+            lambda table: pd.concat([table.sum().to_frame().T, table], ignore_index=True).assign(
+                name=["World", *["z"] * 300]
+            ),
+            "totals of others: ['World']",
         ),
     ],
 )

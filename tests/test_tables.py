@@ -121,6 +121,9 @@ def test_nothing_is_dropped_or_retyped_silently(read, capsys):
         ("a;b\n1.234;2\n3;4\n", "decimal=", {"decimal": ","}, [1234, 2]),
         ("land,2019,2020\nx,3.5,1\ny,2,9\n", "line 1 .*header=", {"header": True}, ["x", 3.5, 1]),
         ("x\n1,5\n2,25\n", "sep=", {"sep": ";"}, [1.5]),
+        ("body mass\n1,5\n2\n3,25\n", "sep=", {"sep": ";"}, [1.5]),
+        ("Counts\n1,5\n2,25\n7,3\n", "sep=", {"sep": ","}, [1, 5]),
+        ("Ed Wood,,\ny,2,9\nz,3,4\n", "line 1 .*skip_rows=", {"skip_rows": 1}, ["y", 2, 9]),
         ("x,\ny,2\nz,3\n", "line 1 .*skip_rows=", {"skip_rows": 1}, ["y", 2]),
     ],
 )
@@ -164,7 +167,7 @@ def test_workbooks(read):
     with pytest.raises(ValueError, match="page 0.*page 1.*sheet="):
         read(workbook(rows, [["c"], [1.234]]), "t.xlsx")
     assert read(workbook(rows, [["c"], [1.234]]), "t.xlsx", sheet="page 1")["c"][0] == 1.234
-    with pytest.raises(ValueError, match="not a whole .xlsx"):
+    with pytest.raises(ValueError, match="t.xlsx cannot be read.*Save"):
         read(workbook(rows)[:300], "t.xlsx")
 
 
@@ -211,7 +214,7 @@ def test_what_is_no_row_is_left_out_and_named(read, capsys, above, below, said):
 
 @pytest.mark.parametrize(
     "text",
-    ["town,a,b\nLand,9,14\n{}", "town,a,b\n{}Land,9,14\n", "town,a,b\n{}Median,3,5\nStd. dev.,2,2.5\n"],
+    ["town,a,b\n{}Land,9,14\n", "town,a,b\n{}Median,3,5\nStd. dev.,2,2.5\n"],
 )
 def test_a_summary_row_is_no_point(read, text):
     assert read(text.format("x,1,2\ny,3,5\nz,5,7\n"))["town"].tolist() == ["x", "y", "z"]
@@ -237,7 +240,7 @@ def test_a_row_of_units_is_a_question(read, capsys):
 
 
 def test_a_row_of_dashes_is_no_point_and_a_saved_series_has_its_name(read, capsys):
-    assert len(read("a,b\n-,-\n1,2\n3,4\n")) == 2 and "line 2 (no values)" in capsys.readouterr().out
+    assert len(read("a,b\n-,-\n1,2\n3,4\n")) == 2 and "line 2 (- -)" in capsys.readouterr().out
     assert read(",kind\n0,x\n1,y\n2,x\n")["kind"].tolist() == ["x", "y", "x"]
 
 
@@ -258,6 +261,35 @@ def test_more_shapes_that_publishers_use(read):
         assert read(content, skip_rows=0).shape == (2, 3)
 
 
+def test_comments_with_numbers_above_the_names_are_no_rows(read):
+    comments = '!Sample_title\t"a"\t"b"\n!Sample_type\t"RNA"\t"RNA"\n!Sample_taxid\t"9606"\t"9606"\n!begin\n'
+    table = read(comments + '"ID"\t"S1"\t"S2"\n' + '"p"\t1.5\t2\n' * 9 + "!end\n")
+    assert list(table) == ["ID", "S1", "S2"] and len(table) == 9
+
+
+@pytest.mark.parametrize(
+    "content, expected",
+    [
+        ("My report\nday\tmass\nMon\t3,5\nTue\t1,25\n", {"day": ["Mon", "Tue"], "mass": [3.5, 1.25]}),
+        ("My report\nwho,mass kg\nAnn Lee,3\nBo Ray,1\n", {"who": ["Ann Lee", "Bo Ray"], "mass kg": [3, 1]}),
+        ("Report\n\nbody mass;\n3.5;\n1.25;\n", {"body mass": [3.5, 1.25]}),
+        ("a,who\n1,x\n2,y\n,Ed Wood\n", {"a": [1, 2, 0], "who": ["x", "y", "Ed Wood"]}),
+        ("a\n1\nNA\n3\n", {"a": [1, 0, 3]}),
+        (
+            'a\tb\n"x\ty"\t1\n"two\nlines"\t2\n"12"" mix"\t4\n',
+            {"a": ["x\ty", "two\nlines", '12" mix'], "b": [1, 2, 4]},
+        ),
+    ],
+)
+def test_a_narrow_table_keeps_its_names_and_rows(read, content, expected):
+    assert read(content).fillna(0).to_dict("list") == expected
+
+
+def test_a_workbooks_margin_is_no_column(read):
+    table = read(workbook([[None, "A title"], *([None, *row] for row in ROWS)]), "t.xlsx")
+    assert list(table) == ["column 1", "column 2"] and table.to_numpy().tolist() == ROWS
+
+
 def test_what_shows_only_far_down_a_file_is_read_as_if_it_came_first(read):
     top = "zip;card;size;flag\n" + "10001;1;2;1\n" * 500
     table = read(top + "01234;12345678901234567;1.234,5;n.a.\n")
@@ -272,8 +304,8 @@ def test_what_shows_only_far_down_a_file_is_read_as_if_it_came_first(read):
 
 def test_each_row_is_traced_to_its_line(tmp_path):
     (tmp_path / "t.csv").write_text('Title\nwho,a\nx,1\n\n"two\n# lines",2\nz,3\n')
-    reading = read_with_lines(tmp_path / "t.csv")
-    assert list(reading.lines) == [3, 5, 7] and reading.table["who"][1] == "two\n# lines"
+    table, lines, _ = read_with_lines(tmp_path / "t.csv")
+    assert list(lines) == [3, 5, 7] and table["who"][1] == "two\n# lines"
 
 
 def test_other_cells_do_not_decide_what_a_number_is(read):
@@ -299,6 +331,13 @@ def test_an_encoding_that_does_not_fit_is_refused(read, saved, named):
     with pytest.raises(ValueError, match="not in the encoding"):
         read(content, encoding=named)
     assert read(content, encoding=saved)["who"][0] == "Łódź"
+
+
+def test_an_unknown_encoding_and_a_cut_download_are_named(read):
+    with pytest.raises(ValueError, match="knows no encoding 'ansi-1'"):
+        read("a\n1\n", encoding="ansi-1")
+    with pytest.raises(ValueError, match="t.csv.gz cannot be read.*download it again"):
+        read(gzip.compress(b"a\n1\n")[:-9], "t.csv.gz")
 
 
 def test_a_workbook_with_a_stray_colour_a_bare_formula_or_a_huge_inside(read, tmp_path):

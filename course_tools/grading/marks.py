@@ -103,7 +103,7 @@ def save_mark(out: Path, item: dict[str, Any], mark: Mark) -> None:
 def _read_sheet(out: Path) -> pd.DataFrame:
     path = out / "marks.csv"
     sheet = (
-        read_with_lines(path, header=True, skip_rows=0, skip_footer=0, text=True).table
+        read_with_lines(path, header=True, skip_rows=0, skip_footer=0, text=True)[0]
         if path.exists()
         else pd.DataFrame(columns=COLUMNS)
     )

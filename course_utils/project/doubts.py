@@ -42,10 +42,12 @@ def _is_a_code(value: float, count: int, rest: Array) -> bool:
 
 
 def totals(features: pd.DataFrame, labels: pd.DataFrame) -> str:
-    """A row that is called a total or a sum, and is over twice as large as the typical row."""
+    """A row that is the sum of all others; or is called a total, and is over twice as large as the typical row."""
     sizes = features.abs().sum(axis=1)
     words = labels.select_dtypes(exclude="number")[sizes > 2 * sizes.median()].to_numpy().ravel()
     found = [word for word in words if re.search(r"(?i)\b(sub)?(totals?|sum)\b", str(word))]
+    is_sum = np.isclose(2 * features, features.sum(), rtol=1e-6, atol=0).all(axis=1)
+    found = found or pd.concat([labels, features], axis=1)[is_sum].iloc[:, 0].tolist()
     advice = (
         "A total is no point: it will lie far out, and sway the scaling. If so, delete it from your file."
     )

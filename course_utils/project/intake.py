@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from ..tables import read_with_lines
+from ..tables.parse import distinct
 from ..validation import InputError, Table
 from .columns import as_list, check_columns
 from .preparing import tell
@@ -28,10 +29,10 @@ class Loaded:
 def load(source: Table, **options: Any) -> Loaded:
     """`options` are those of `read_table`."""
     if isinstance(source, str | Path):
-        reading = read_with_lines(source, **options)
-        print(reading.summary)
+        table, lines, summary = read_with_lines(source, **options)
+        print(summary)
         name = Path(Path(source).name.removesuffix(".gz")).stem
-        return Loaded(name=name, table=_plain(reading.table), origin=pd.Series(reading.lines))
+        return Loaded(name=name, table=_plain(table), origin=pd.Series(lines))
     if options:
         raise InputError(
             f"The options {list(options)} are for reading a file, but this is a table. Leave them out."
@@ -140,16 +141,6 @@ def _as_codes(codes: Any) -> list[float]:
             f"MISSING_CODES must be numbers, but has {codes!r}. Words go into READ_OPTIONS, as missing=."
         )
     return numbers.tolist()
-
-
-def distinct(names: Any) -> list[str]:
-    """As text; a name that has occurred before gets its place added."""
-    seen: dict[str, None] = {}
-    for place, name in enumerate(map(str, names), start=1):
-        while name in seen:
-            name += f" ({place})"
-        seen[name] = None
-    return list(seen)
 
 
 def _plain(table: pd.DataFrame) -> pd.DataFrame:

@@ -41,6 +41,10 @@ def most_popular(log: pd.DataFrame, who: Hashable, what: Hashable, most: int) ->
         f"Kept the most popular {len(kept):,} of {len(partners):,} values of '{who}', each seen with at least "
         f"{kept.min()} of '{what}'; and {len(columns):,} of the {log[what].nunique():,} values of '{what}'."
     )
+    if n_tied := (partners.iloc[len(kept) :] == kept.min()).sum():
+        print(
+            f"{n_tied:,} more tie with the last of them, and are left out. Raise MOST_POPULAR to take them in."
+        )
     return lines[lines[what].isin(columns.index) | lines[what].isna()]
 
 

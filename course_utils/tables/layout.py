@@ -1,15 +1,16 @@
-"""Which line has the names, and which lines above and below the table are no part of it."""
+"""Which line has the names, and which lines are no part of the table."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from statistics import multimode
 
 from ..validation import InputError
 from .cells import holds_numbers, is_number
-from .first_line import is_names
-from .text import COMMENT, Record, usual_width
+from .first_line import is_names, is_scale
+from .text import Record
 
+COMMENT = "#", "!"
 SOURCE = re.compile(r"(?i)(sources?|notes?) ?:")
-YEAR = re.compile(r"(19|20)\d\d")
 TOTAL = re.compile(r"(?i)((grand )?totals?|sum|mean|average|median|std\.? ?dev)\W*(\(.*\))?")
 
 
@@ -19,107 +20,88 @@ class Layout:
     def __init__(self, sample: list[Record], missing: Collection[str], has_numbers: bool) -> None:
         rows = [cells for _, cells in sample if any(cells[1:])] or [cells for _, cells in sample]
         lower = rows[len(rows) // 2 :]
-        self.sample, self.missing, self.width = sample, missing, usual_width(rows + 2 * lower)
+        self.sample, self.missing, self.width = sample, missing, max(multimode(map(len, rows + 2 * lower)))
         self.rows = [cells for cells in lower if len(cells) == self.width]
         columns = enumerate(zip(*self.rows, strict=True))
         self.numeric = [n for n, column in columns if has_numbers and holds_numbers(column, missing)]
 
-    def count(self, cells: list[str]) -> tuple[int, int]:
-        """How many numbers, and how many words, a line has in the columns of numbers. Years with no label are words."""
+    def over_numbers(self, cells: list[str]) -> tuple[list[str], list[str]]:
+        """The numbers and the words that a line has in the columns of numbers."""
         filled = [cells[n] for n in self.numeric if n < len(cells) and cells[n] not in self.missing]
-        are_names = not cells[0] and all(row[0] for row in self.rows) and all(map(YEAR.fullmatch, filled))
-        return (numbers := 0 if are_names else sum(map(is_number, filled))), len(filled) - numbers
+        return [*filter(is_number, filled)], [cell for cell in filled if not is_number(cell)]
 
-    def is_note(self, cells: list[str]) -> bool:
-        """A source; a comment that does not fit the table; or a phrase with no number beside it."""
-        first, *others = filter(None, cells)
-        lacks_numbers = bool(self.numeric) and not self.count(cells)[0]
-        if first.startswith(COMMENT):
-            return len(cells) != self.width or lacks_numbers
-        is_phrase = len(cells) < self.width or (not others and " " in first and self.width > 1)
-        return bool(SOURCE.match(first)) or (is_phrase and lacks_numbers)
+    def lacks_numbers(self, cells: list[str]) -> bool:
+        """Though the table has some."""
+        return bool(self.numeric) and not self.over_numbers(cells)[0]
 
-    def is_footer(self, cells: list[str]) -> bool:
-        """A note, or a total."""
-        return self.is_note(cells) or bool(
-            self.count(cells)[0] and TOTAL.fullmatch(next(filter(None, cells)))
-        )
+    def is_lone(self, cells: list[str]) -> bool:
+        """Only its first cell is filled, unlike the rows'."""
+        return not any(cells[1:]) and any(any(row[1:]) for row in self.rows)
 
     def is_title(self, cells: list[str]) -> bool:
-        """A comment, or words that leave most of the line empty."""
+        """Too short for the table; a comment that does not fit it; or words that leave most of the line empty."""
         if cells[0].startswith(COMMENT):
-            return self.is_note(cells)
-        is_sparse = not all(cells[1:] or [self.width == 1]) and sum(map(bool, cells)) <= max(
-            (self.width - 1) / 2, 1
-        )
-        is_wordy = not is_number(cells[0]) and not self.count(cells)[0]
-        return len(cells) < self.width - 1 or (is_sparse and is_wordy)
+            return len(cells) != self.width or self.lacks_numbers(cells)
+        is_sparse = 2 * sum(map(bool, cells)) < self.width or self.is_lone(cells)
+        return len(cells) < self.width - 1 or (is_sparse and not self.over_numbers(cells)[0])
+
+    def is_footer(self, cells: list[str]) -> bool:
+        """A comment; a phrase with no number beside it; a source; or a total."""
+        first = next(filter(None, cells))
+        if cells[0].startswith(COMMENT):
+            return self.is_title(cells)
+        if self.lacks_numbers(cells) and (len(cells) < self.width or (" " in first and self.is_lone(cells))):
+            return True
+        return bool(SOURCE.match(first) or (self.numeric and TOTAL.fullmatch(first)))
 
     def is_heading(self, cells: list[str]) -> bool:
-        """Words stand over most of the columns of numbers, and no number over any."""
-        (numbers, words), is_lone = self.count(cells), self.width > 1 and not any(cells[1:])
-        return (
-            abs(len(cells) - self.width) <= 1 + cells.count("")
-            and 2 * words >= len(self.numeric)
-            and not numbers
-            and not is_lone
-        )
+        """Over most columns of numbers stand words; or years and the like, beside a word or an empty corner."""
+        (numbers, words), (usual, _) = self.over_numbers(cells), self.over_numbers(self.rows[-1])
+        has_corner = bool(words) or (not cells[0] and all(row[0] for row in self.rows))
+        if numbers and not (has_corner and is_scale(numbers) and not is_scale(usual)):
+            return False
+        fits = abs(len(cells) - self.width) <= 1 + cells.count("") and not self.is_lone(cells)
+        return fits and 2 * len(numbers + words) >= len(self.numeric) > 0
+
+    def headings(self, records: list[Record]) -> Iterator[Record]:
+        """Those above the first line that is mostly numbers."""
+        for line, cells in records:
+            if self.is_heading(cells):
+                yield line, cells
+            elif len(cells) >= self.width and 2 * len(self.over_numbers(cells)[0]) > len(self.numeric):
+                return
 
     def find_names(self, header: bool | None, has_titles: bool) -> tuple[Record | None, int]:
-        """The line of names, if there is one, and the place in the sample of the first row of data."""
-        lines, rows = zip(*self.sample, strict=True)
-        is_data = (len(row) >= self.width and 2 * self.count(row)[0] > len(self.numeric) for row in rows)
-        data = next((n for n, is_so in enumerate(is_data) if is_so), 0)
-        headings = [n for n in range(data) if self.is_heading(rows[n])]
-        headings = [n for n in headings if not rows[n][0].startswith(COMMENT)] or headings
-        if headings and header is not False:
-            top = _only_heading({n: lines[n] for n in headings}) if has_titles else 0
-            below_units = next(
-                n for n in range(top + 1, data + 1) if self.count(rows[n])[0] or not self.count(rows[n])[1]
-            )
-            return (lines[top], self._aligned(rows[top])), below_units
-        top = next((n for n, row in enumerate(rows) if not (has_titles and self.is_title(row))), 0)
+        """The line of names, if there is one; and the last line that is not data."""
+        uncommented = [record for record in self.sample if not record[1][0].startswith(COMMENT)]
+        headings = [*self.headings(uncommented)] or [*self.headings(self.sample)]
+        if header is False or not headings:
+            return self._first_line(header, has_titles)
+        lines = [line for line, _ in headings]
+        if has_titles and lines[-1] - 1 in lines:
+            choices = ", or ".join(f"skip_rows={line - 1} for line {line}" for line in lines)
+            raise InputError(f"there are several header rows. To take the names from one, pass {choices}.")
+        return headings[-1] if has_titles else self.sample[0], lines[-1]
+
+    def _first_line(self, header: bool | None, has_titles: bool) -> tuple[Record | None, int]:
+        are_titles = [has_titles and self.is_title(cells) for _, cells in self.sample]
+        top = 0 if all(are_titles) else are_titles.index(False)
+        (line_above, above), (line, first) = self.sample[top - 1], self.sample[top]
         if header is None:
-            below = [row for row in rows[top + 1 :] if len(row) == self.width and not self.is_footer(row)]
-            header = is_names(lines[top], self._aligned(rows[top]), below, self.numeric, self.missing)
+            rows = [cells for _, cells in self.sample[top + 1 :] if len(cells) == self.width]
+            header = is_names(line, [self.aligned(first), *rows], self.numeric, self.missing)
         if header:
-            return (lines[top], self._aligned(rows[top])), top + 1
-        if top and self.width in (2, len(rows[top - 1])) and not re.search("^[#!]| ", rows[top - 1][0]):
-            raise InputError(
-                f"line {lines[top - 1]} is a title (pass skip_rows={lines[top - 1]}), a row with empty cells (pass "
-                f"skip_rows={lines[top - 1] - 1}), or the name of one column with decimal commas (pass sep=';')."
-            )
-        return None, top
+            return (line, first), line
+        if top and len(above) == self.width and 0 not in self.numeric and not above[0].startswith(COMMENT):
+            title, row = f"a title (pass skip_rows={line_above})", f"a row (pass skip_rows={line_above - 1})"
+            raise InputError(f"line {line_above} could be {title}, or {row}.")
+        return None, line - 1
 
-    def names(self, given: list[str]) -> list[str]:
-        """All different. Empty cells at the end of the line count only if the rows have them too."""
-        named = max((n + 1 for n, cell in enumerate(given) if cell), default=0)
-        count = self.width if len(given) in (0, self.width) else named
-        names: dict[str, None] = {}
-        for number, name in enumerate([*given, *[""] * count][:count], start=1):
-            name = name or f"column {number}"
-            while name in names:
-                name += f" ({number})"
-            names[name] = None
-        return list(names)
-
-    def _aligned(self, names: list[str]) -> list[str]:
-        """R writes no name above its row names, and NumPy puts "# " before the first name."""
+    def aligned(self, names: list[str]) -> list[str]:
+        """A name for each column. R writes none above its row names."""
+        while len(names) > self.width and not names[-1]:
+            names = names[:-1]
         firsts = [cells[0] for cells in self.rows]
-        are_row_names = 0 not in self.numeric or (
-            len(set(firsts)) == len(firsts) and "".join(firsts).isdigit()
-        )
-        if len(names) == self.width - 1 and are_row_names and any(cells[-1] for cells in self.rows):
-            return ["", *names]
-        return names[1:] if names[0] == "#" and len(names) > self.width else names
-
-
-def _only_heading(lines: dict[int, int]) -> int:
-    """Of the headings (place in the sample: line), the last. If others touch it, any could be the names."""
-    touching = [last := max(lines)]
-    while lines.get(touching[0] - 1) == lines[touching[0]] - 1:
-        touching.insert(0, touching[0] - 1)
-    if len(touching) > 1:
-        choices = ", or ".join(f"skip_rows={lines[n] - 1} for line {lines[n]}" for n in touching)
-        raise InputError(f"there are several header rows. To take the names from one, pass {choices}.")
-    return last
+        are_row_names = 0 not in self.numeric or (len({*firsts}) == len(firsts) and "".join(firsts).isdigit())
+        is_short = len(names) == self.width - 1 and any(cells[-1] for cells in self.rows)
+        return ["", *names] if is_short and are_row_names else names
