@@ -205,6 +205,41 @@ def test_a_log_is_cut_to_its_most_popular_and_offers_the_papers_method(tmp_path)
     assert not project.most_popular(twice, "film", "viewer", 1000).film.str.startswith("rare").any()
 
 
+@pytest.mark.parametrize("name, place", [("GeneID", 3), ("ID_REF", 0)])
+def test_numbered_features_are_a_question_before_the_table_is_turned(name, place, tmp_path):
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(3, (30, 14))).add_prefix("cell ")
+    counts.to_csv(tmp_path / "plain.csv", index=False)
+    counts.insert(place, name, np.arange(30) * 7 + 100)
+    counts.to_csv(tmp_path / "ids.csv", index=False)
+    work = project.Project()
+    assert work.read(tmp_path / "plain.csv", True).columns[1] == "feature 1"
+    for source in tmp_path / "ids.csv", counts:
+        with pytest.raises(ValueError, match=f"text=..{name}"):
+            work.read(source, True)
+        corner = work.read(source, True, text=[name])
+        assert list(corner)[:3] == ["name", "100", "107"] and name not in set(corner["name"])
+        assert name in set(work.read(source, True, text=[])["name"])
+
+
+def test_two_things_of_one_name_in_a_log_are_said(capsys):
+    log = pd.DataFrame([(f"film {n}", who, 1950 + n, who) for n in range(20) for who in range(9)])
+    log.loc[0, 2] = 2005
+    work = project.Project()
+    work.read(log.set_axis(["title", "viewer", "year", "time"], axis=1))
+    work.add_labels()
+    work.choose_columns(log=["title", "viewer"])
+    said = capsys.readouterr().out
+    assert "'year' is no label" in said and "'film 0'" in said and "'time'" not in said
+
+
+def test_a_survey_names_its_features_and_counts_only_their_gaps(capsys, tmp_path):
+    table = measurements(60, 30).assign(unused=np.nan, number=np.arange(60) + 0.5)
+    work = started(table, "standardize", {"set_aside": ["number"]})
+    assert "x0, x1, x2" in (said := capsys.readouterr().out) and "x29" in said
+    assert not exported(work, tmp_path, "PCA", None)["empty cells"].any()
+    assert work.live_map().points["colorings"][0]["groups"] == ["all points"]
+
+
 def test_a_cut_through_a_tie_is_said(capsys):
     log = pd.DataFrame([(film, viewer) for film in range(20) for viewer in range(9 if film < 10 else 6)])
     project.most_popular(log, 0, 1, 13)
@@ -223,6 +258,7 @@ def test_a_cut_through_a_tie_is_said(capsys):
         (lambda table: table.mul(np.r_[0, np.ones(299)], axis=0), "among the 10 nearest of"),
         (lambda table: table.assign(x5=table.x5.mask(table.index == 9, -999)), "-999 in x5"),
         (lambda table: table.assign(x5=np.resize([1, 2.5, 3, 4, 5, -1], 300)), "{'x5': -1}"),
+        (lambda table: table.assign(x5=np.resize([1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 9], 300)), "{'x5': 9}"),
         (
             lambda table: table.mul(np.r_[np.ones(9), 9, np.ones(290)], axis=0).assign(
                 name=["Total Recall", *"abcdefgh", "North total", *["z"] * 290]

@@ -274,6 +274,7 @@ def test_comments_with_numbers_above_the_names_are_no_rows(read):
         ("My report\nwho,mass kg\nAnn Lee,3\nBo Ray,1\n", {"who": ["Ann Lee", "Bo Ray"], "mass kg": [3, 1]}),
         ("Report\n\nbody mass;\n3.5;\n1.25;\n", {"body mass": [3.5, 1.25]}),
         ("a,who\n1,x\n2,y\n,Ed Wood\n", {"a": [1, 2, 0], "who": ["x", "y", "Ed Wood"]}),
+        ("who,a\nx,1\ny,2\nEd Wood,\nUpdated: today,\n", {"who": ["x", "y", "Ed Wood"], "a": [1, 2, 0]}),
         ("a\n1\nNA\n3\n", {"a": [1, 0, 3]}),
         (
             'a\tb\n"x\ty"\t1\n"two\nlines"\t2\n"12"" mix"\t4\n',
@@ -283,6 +284,44 @@ def test_comments_with_numbers_above_the_names_are_no_rows(read):
 )
 def test_a_narrow_table_keeps_its_names_and_rows(read, content, expected):
     assert read(content).fillna(0).to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    "content, names",
+    [
+        ("# a b\n1.5 2\n3 4.25\n5 7\n", ["a", "b"]),
+        ("#,b\n1.5,2\n3,4.25\n5,7\n", ["#", "b"]),
+        ("# by our own lab\n#\n# x y z\n1.5 2\n3 4.25\n5 7\n", ["column 1", "column 2"]),
+        ("Sunspots\n======\na    b\n------\n1.5 2\n3 4.25\n5 7\n", ["a", "b"]),
+        ("a::b\n1.5::2\n3::4.25\n5::7\n", ["a", "b"]),
+    ],
+)
+def test_names_as_programs_write_them(read, content, names):
+    table = read(content)
+    assert list(table) == names and table.to_numpy().tolist() == ROWS
+
+
+def test_what_r_and_pandas_write_beside_the_rows(read):
+    rows = "".join(f'"{1962 + n / 4}" "Female" "R on L" "Sun" {n}.5\n' for n in range(6))
+    assert list(read('"sex" "fold" "day" "tip"\n' + rows)) == ["column 1", "sex", "fold", "day", "tip"]
+    twice = read(",Unnamed: 0,a\n7,0,1.5\n8,1,2.5\n")
+    assert twice.to_dict() == {"Unnamed: 0": {7: 0, 8: 1}, "a": {7: 1.5, 8: 2.5}}
+
+
+@pytest.mark.parametrize("second", ['Who,"How good\nwas it?\n",Why,How,When', ",kg,,,"])
+def test_header_rows_are_a_question_whatever_stands_between_them(read, second):
+    content = f"id,a,b,c,d\n{second}\ni,q1,q2,q3,q4\nx,1,5,2,2\ny,3,2,9,1\nz,4,4,1,7\n"
+    with pytest.raises(ValueError, match="several header rows.*skip_rows=0"):
+        read(content)
+    assert read(content, skip_rows=0)["a"].tolist() == [1, 3, 4]
+
+
+def test_flags_are_dropped_only_when_asked(read):
+    content = "geo\ty1 \ty2 \n5 a\t4.8 \t6.0 b\nBE\t: c\t6.1 \nBG\t-5.2 ep\t6.3 \nCY\t7 \t: \nDE\t1 \t2 \n"
+    with pytest.raises(ValueError, match="line 3.*drop_flags=True"):
+        read(content)
+    table = read(content, drop_flags=True).fillna(0)
+    assert table.to_numpy().tolist()[:3] == [["5 a", 4.8, 6], ["BE", 0, 6.1], ["BG", -5.2, 6.3]]
 
 
 def test_a_workbooks_margin_is_no_column(read):

@@ -51,6 +51,11 @@ def column_roles(table: pd.DataFrame, use: Any = (), set_aside: Any = ()) -> pd.
     return roles.assign(distinct=table.nunique(), missing=table.isna().sum())
 
 
+def is_named_like_a_code(name: Hashable) -> bool:
+    """By its last word, as in "customer id" or "GeneID"."""
+    return bool(CODE_NAME.search(re.sub("([a-z])([A-Z])", r"\1 \2", str(name))))
+
+
 def _doubts(numbers: pd.DataFrame) -> dict[Hashable, str]:
     """Only whole numbers can be ids or codes."""
     whole = {}
@@ -64,7 +69,7 @@ def _doubts(numbers: pd.DataFrame) -> dict[Hashable, str]:
     are_counts = (numbers.min() == 0).sum() > 20  # such as pixels, or genes
 
     def doubt(name: Hashable, values: np.ndarray) -> str:
-        if CODE_NAME.search(re.sub("([a-z])([A-Z])", r"\1 \2", str(name))):
+        if is_named_like_a_code(name):
             return "named like an id or a code"
         if are_counts and values.min() == 0 and (values == 0).sum() > 1:
             return ""

@@ -8,7 +8,7 @@ import pandas as pd
 from ..distances import Data
 from ..neighbors import nearest_neighbors
 from ..validation import Array
-from .preparing import count_distinct
+from .preparing import Recipe, count_distinct
 
 
 def missing_codes(features: pd.DataFrame) -> str:
@@ -33,12 +33,13 @@ def missing_codes(features: pd.DataFrame) -> str:
 
 
 def _is_a_code(value: float, count: int, rest: Array) -> bool:
-    """Two of three signs: it is all nines; it recurs; it is far from the rest, or the only one below zero."""
+    """Two of three signs: it is all nines; it recurs; it is far from the rest, off their scale, or alone below 0."""
     is_nines = abs(value) >= 99 and set(f"{abs(value):.0f}") == {"9"}
     is_apart = abs(rest - value).min() >= np.ptp(rest) or (
         value < 0 <= rest.min() and (len(rest) > 10 or rest.min() >= 1)
     )
-    return sum([is_nines, count > 2, bool(is_apart)]) >= 2
+    is_off_scale = len(rest) <= 11 and (np.diff(rest) == 1).all() and abs(rest - value).min() > 1
+    return sum([is_nines, count > 2, bool(is_apart or is_off_scale)]) >= 2
 
 
 def totals(features: pd.DataFrame, labels: pd.DataFrame) -> str:
@@ -84,10 +85,13 @@ def uneven_rows(scaled: pd.DataFrame, unscaled: pd.DataFrame) -> str:
     return ""
 
 
-def hubs(data: Data) -> str:
+def hubs(data: Data, recipe: Recipe) -> str:
     """A point is in 10 lists of the 10 nearest, on average. One is in over 100, or in those of a third of the rows."""
     N = len(data.points)
     most = np.bincount(nearest_neighbors(data, min(10, N - 1)).ravel()).max()
-    advice = "A map gathers unlike points round such hubs (lecture 6). Try METRIC 'cosine', or PCA_FIRST."
+    remedies = ["METRIC 'cosine'"] if recipe.metric == "euclidean" else []
+    remedies += ["a smaller PCA_FIRST" if recipe.pca_first else "PCA_FIRST"]
+    advice = "A map gathers unlike points round such hubs (lecture 6)."
+    advice += "" if recipe.metric == "precomputed" else f" Try {', or '.join(remedies)}."
     is_hub = most > np.clip(N / 3, 50, 100)
     return f"One point is among the 10 nearest of {most} others, out of {N:,}. {advice}" if is_hub else ""

@@ -12,7 +12,7 @@ from scipy import sparse
 from ..tables import read_with_lines
 from ..tables.parse import distinct
 from ..validation import InputError, Table
-from .columns import as_list, check_columns
+from .columns import as_list, check_columns, is_named_like_a_code
 from .preparing import tell
 
 
@@ -33,6 +33,7 @@ def load(source: Table, **options: Any) -> Loaded:
         print(summary)
         name = Path(Path(source).name.removesuffix(".gz")).stem
         return Loaded(name=name, table=_plain(table), origin=pd.Series(lines))
+    text = as_list(options.pop("text", ()))
     if options:
         raise InputError(
             f"The options {list(options)} are for reading a file, but this is a table. Leave them out."
@@ -43,8 +44,22 @@ def load(source: Table, **options: Any) -> Loaded:
             raise InputError(f"Give a file's name in quotes, a DataFrame or an array, and not {source!r}.")
         source = pd.DataFrame(cells.reshape(len(cells), -1)).rename(columns=lambda n: f"column {n + 1}")
     table = _plain(pd.DataFrame(source))
+    check_columns(table, *map(str, text))
+    table = table.astype(dict.fromkeys(map(str, text), str))
     print(f"Your table: {len(table):,} rows, {table.shape[1]:,} columns.")
     return Loaded(name="table", table=table, origin=pd.Series(table.index, name="row, from 0"))
+
+
+def ask_about_ids(table: pd.DataFrame) -> None:
+    """Before a table is turned over: a column of different whole numbers may number the features, and be no point."""
+    numbers = table.select_dtypes("integer").drop(columns="row name", errors="ignore")
+    different = [name for name in numbers if numbers[name].is_unique]
+    for name in different:
+        if is_named_like_a_code(name) or (name == table.columns[0] and table.columns[-1] not in different):
+            raise InputError(
+                f"Column {name!r} may hold the features' ids. If so, add text=[{name!r}] to READ_OPTIONS; if it is "
+                "a point, add text=[]."
+            )
 
 
 def transposed(loaded: Loaded) -> Loaded:

@@ -48,6 +48,17 @@ def most_popular(log: pd.DataFrame, who: Hashable, what: Hashable, most: int) ->
     return lines[lines[what].isin(columns.index) | lines[what].isna()]
 
 
+def warn_of_namesakes(log: pd.DataFrame, who: Hashable) -> None:
+    """A column that has one value for most `who` describes them. One with two values may be two things."""
+    is_split = log.groupby(who, observed=True).nunique() > 1
+    for name in is_split.columns[is_split.any() & (is_split.mean() < 0.25)]:
+        found = is_split.index[is_split[name]].tolist()
+        print(
+            f"WARNING: '{name}' is no label, since it varies within {len(found):,} values of '{who}', such as "
+            f"{found[0]!r}. If those are different things of one name, put an id first in LOG_COLUMNS."
+        )
+
+
 def _check_names(log: pd.DataFrame, who: Hashable, what: Hashable, how_many: Hashable | None) -> None:
     check_columns(log, who, what, how_many)
     if who == what or (how_many is not None and log[how_many].dtype.kind not in "iuf"):

@@ -98,9 +98,10 @@ def stress_test(ready: Prepared, look: Look, fitted: Fitted, seed: int) -> pd.Da
 def live_map(ready: Prepared, look: Look, fitted: Fitted) -> Any:
     """Neighbours are those of the table that was mapped; a lasso is described by the features, even after PCA."""
     features = None if ready.recipe.metric == "precomputed" else ready.scaled.reset_index(drop=True)
+    plain = pd.DataFrame({} if look.color_by else {"nothing": "all points"}, look.labels.index)
     return explore.map(
         fitted.Y,
-        look.labels,
+        pd.concat([plain, look.labels], axis=1),  # the map opens in the first one's colours
         names=look.names,
         images=look.images,
         X=pd.DataFrame(ready.whole.X, ready.scaled.index),

@@ -13,11 +13,12 @@ from .choosing import OFFERED, Trial
 from .columns import as_list, check_columns, column_roles
 from .figures import legend_text
 from .intake import Loaded, distinct, most_readable
-from .logs import from_log, most_popular
+from .logs import from_log, most_popular, warn_of_namesakes
 from .preparing import FOR_COUNTS, Recipe, fill_missing
 
 SAMPLE_SIZE = 1_500
 MOST_COLUMNS_LISTED = 25
+MOST_COLUMNS_NAMED = 200
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,7 +42,9 @@ def points_of_table(loaded: Loaded, use: Any, set_aside: Any) -> Points:
     )
     asked = roles[roles["role"] == "question"]
     if len(roles) > MOST_COLUMNS_LISTED:
-        print(f"Not listed: {(roles['why'] == 'numbers').sum():,} columns of numbers, which are features.")
+        plain = roles.index[roles["why"] == "numbers"]
+        named = f": {', '.join(plain)}" if len(plain) <= MOST_COLUMNS_NAMED else ""
+        print(f"Not listed below: {len(plain):,} columns of numbers, which are features{named}.")
         display(pd.concat([asked, roles.drop(asked.index).query("why != 'numbers'")]).head(50))
     else:
         display(roles)
@@ -64,6 +67,7 @@ def points_of_log(loaded: Loaded, names: Any, most: int) -> Points:
         raise InputError(f"LOG_COLUMNS needs two or three names (who, what, how many), but has {names}.")
     lines = most_popular(loaded.table, names[0], names[1], most)
     totals, labels = from_log(lines, *names)
+    warn_of_namesakes(lines.drop(columns=names[1:]), names[0])
     first = loaded.origin.groupby(lines[names[0]]).first().rename(f"first {loaded.origin.name}")
     order = (totals != 0).sum(axis=1).sort_values(ascending=False, kind="stable").index
     totals, labels = (table.loc[order].set_axis(pd.Index(first.loc[order])) for table in (totals, labels))
@@ -97,13 +101,11 @@ def prepared(points: Points, recipe: Recipe, most_missing: float) -> Prepared:
     scaled, X = recipe.apply(filled)
     whole = Trial(X, recipe.final_metric, filled.loc[scaled.index].to_numpy())
     sampled = np.sort(np.random.default_rng(0).permutation(len(X))[:SAMPLE_SIZE])
-    sample, counted = (
-        whole.only(sampled),
-        {"empty cells": features.isna().sum(axis=1), "row total": features.sum(axis=1)},
-    )
+    sample = whole.only(sampled)
+    counted = {"empty cells": features[filled.columns].isna().sum(axis=1), "row total": features.sum(axis=1)}
     about = pd.concat([points.labels, pd.DataFrame(counted)], axis=1)
 
-    warnings = [doubts.equal_rows(scaled), doubts.hubs(sample.data)]
+    warnings = [doubts.equal_rows(scaled), doubts.hubs(sample.data, recipe)]
     if recipe.metric != "precomputed":
         warnings += [doubts.loud_columns(scaled), doubts.missing_codes(points.as_recorded)]
     if recipe.metric != "precomputed" and not points.is_log:

@@ -55,6 +55,8 @@ class Project:
         """A file, with the options of `read_table`; or a DataFrame or array. Gives its top left corner."""
         self._begin("read")
         loaded = intake.load(data, **options)
+        if features_are_rows and "text" not in options:
+            intake.ask_about_ids(loaded.table)
         self._results.append(intake.transposed(loaded) if features_are_rows else loaded)
         return self._of("read").table.iloc[:5, :10]
 

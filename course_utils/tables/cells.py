@@ -13,6 +13,7 @@ MISSING = {"", *"NA N/A n/a na n.a. N.A. #N/A NaN nan NULL null None ? - – . .
 OTHER_MARK = {".": ",", ",": "."}
 SPACERS = "' \u00a0\u202f’"  # between thousands
 CURRENCIES = "$€£¥"
+FLAGGED = r"(-?[\d.,]+|:) [a-z]+"  # Eurostat's 6.0 b
 CODE = re.compile(r"0\d+|\d{16,}|((25[0-5]|(2[0-4]|1\d|[1-9])?\d)(\.(?!$)|$)){4}")  # 007, a card, an IP
 
 
@@ -71,6 +72,7 @@ def as_numbers(column: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
         raise InputError(
             f"line {line}, column '{name}' has '{cell}' among numbers with the decimal mark '{decimal}'. Correct it; "
             f"or pass missing=[{cell!r}] if it means 'no value', or text=[{name!r}] if the column holds labels."
+            + (" For Eurostat's flags, pass drop_flags=True." if re.fullmatch(FLAGGED, cell) else "")
         )
     if len(signs := set(CURRENCIES) & set(spelling)) > 1:
         raise InputError(f"column '{column.name}' mixes the currencies {sorted(signs)}. Convert them to one.")

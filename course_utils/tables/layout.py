@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 from statistics import multimode
 
 from ..validation import InputError
 from .cells import holds_numbers, is_number
 from .first_line import is_names, is_scale
-from .text import Record
+from .text import Record, Text
 
 COMMENT = "#", "!"
 SOURCE = re.compile(r"(?i)(sources?|notes?) ?:")
+PHRASE = re.compile(r" .+ |[:*©].* ")  # three words, or two with a sign; "Ed Wood" may be a row
 TOTAL = re.compile(r"(?i)((grand )?totals?|sum|mean|average|median|std\.? ?dev)\W*(\(.*\))?")
 
 
 class Layout:
     """What the rows are like, by the lower half of a sample, which is clear of any titles."""
 
-    def __init__(self, sample: list[Record], missing: Collection[str], has_numbers: bool) -> None:
+    def __init__(self, text: Text, missing: Collection[str], has_numbers: bool) -> None:
+        n_comments = len(re.findall(rb"\n[#!]", text.content[:1_000_000]))
+        self.text, sample = text, [*islice(text.records(), 60 + 2 * n_comments)]
+        if not sample:
+            raise InputError("there is no table in it. Check that it was saved.")
         rows = [cells for _, cells in sample if any(cells[1:])] or [cells for _, cells in sample]
         lower = rows[len(rows) // 2 :]
         self.sample, self.missing, self.width = sample, missing, max(multimode(map(len, rows + 2 * lower)))
@@ -50,7 +56,8 @@ class Layout:
         first = next(filter(None, cells))
         if cells[0].startswith(COMMENT):
             return self.is_title(cells)
-        if self.lacks_numbers(cells) and (len(cells) < self.width or (" " in first and self.is_lone(cells))):
+        is_phrase = len(cells) < self.width or (self.is_lone(cells) and PHRASE.search(first))
+        if is_phrase and self.lacks_numbers(cells):
             return True
         return bool(SOURCE.match(first) or (self.numeric and TOTAL.fullmatch(first)))
 
@@ -74,13 +81,18 @@ class Layout:
     def find_names(self, header: bool | None, has_titles: bool) -> tuple[Record | None, int]:
         """The line of names, if there is one; and the last line that is not data."""
         uncommented = [record for record in self.sample if not record[1][0].startswith(COMMENT)]
-        headings = [*self.headings(uncommented)] or [*self.headings(self.sample)]
+        fitting = [record for record in self.sample if len(self.aligned(record[1])) == self.width]
+        headings = [*self.headings(uncommented)] or [*self.headings(fitting)]
         if header is False or not headings:
             return self._first_line(header, has_titles)
         lines = [line for line, _ in headings]
-        if has_titles and lines[-1] - 1 in lines:
+        adjoins = self.sample[self.sample.index(headings[-1]) - 1] in headings + fitting
+        if has_titles and len(lines) > 1 and adjoins and not self.text.is_empty(lines[-1] - 1):
             choices = ", or ".join(f"skip_rows={line - 1} for line {line}" for line in lines)
-            raise InputError(f"there are several header rows. To take the names from one, pass {choices}.")
+            raise InputError(
+                f"there are several header rows. To take the names from one, pass {choices}. If one is data, "
+                "list its words in missing=."
+            )
         return headings[-1] if has_titles else self.sample[0], lines[-1]
 
     def _first_line(self, header: bool | None, has_titles: bool) -> tuple[Record | None, int]:
@@ -98,10 +110,11 @@ class Layout:
         return None, line - 1
 
     def aligned(self, names: list[str]) -> list[str]:
-        """A name for each column. R writes none above its row names."""
+        """A name for each column. R writes none above its row names, and NumPy puts "# " before the first."""
+        names = names[1:] if names[0] == "#" and self.text.sep == " " else names
         while len(names) > self.width and not names[-1]:
             names = names[:-1]
         firsts = [cells[0] for cells in self.rows]
-        are_row_names = 0 not in self.numeric or (len({*firsts}) == len(firsts) and "".join(firsts).isdigit())
+        are_row_names = 0 not in self.numeric or len({*firsts}) == len(firsts)
         is_short = len(names) == self.width - 1 and any(cells[-1] for cells in self.rows)
         return ["", *names] if is_short and are_row_names else names

@@ -1,9 +1,7 @@
 """From text to a table: find its names and its foot, parse its rows, and say what was left out."""
 
 import csv
-import re
 from collections.abc import Collection, Iterable
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,18 +21,15 @@ def parse(
     skip_rows: int | None = None,
     skip_footer: int | None = None,
     missing: Any = (),
+    drop_flags: bool = False,
     text: Collection[str] | bool = (),
 ) -> tuple[pd.DataFrame, str]:
     """The table, indexed by line; and what there is to say about it."""
     marks = cells.MISSING | {str(mark) for mark in np.array(missing, dtype=object).flat}
-    n_comments = len(re.findall(rb"\n[#!]", lines.content[:1_000_000]))
-    if not (sample := [*islice(lines.records(), 60 + 2 * n_comments)]):
-        raise InputError("there is no table in it. Check that it was saved.")
-    layout = Layout(sample, marks, has_numbers=text is not True)
+    lines = lines.without_flags() if drop_flags else lines
+    layout = Layout(lines, marks, has_numbers=text is not True)
     heading, end_of_top = layout.find_names(header, has_titles=skip_rows is None)
-    rows = (
-        line for line, row in sample if line > end_of_top and not {*row} <= {"", "-"}
-    )  # dashes are no units
+    rows = (line for line, row in layout.sample if line > end_of_top and "".join(row).strip("-="))
     if not (first := next(rows, None)):
         raise InputError("there are names but no rows. If that line is data, pass header=False.")
     given = layout.aligned(heading[1]) if heading else [""] * layout.width
@@ -51,7 +46,7 @@ def parse(
     if skip_footer is None and _ends_in_sums(table):
         table, footer = table.iloc[:-1], [(table.index[-1], ["the sums of the other rows"]), *footer]
 
-    titles = [record for record in sample if record[0] < first and record != heading]
+    titles = [record for record in layout.sample if record[0] < first and record != heading]
     left_out = cells.abridged([_quoted(*record) for record in titles + comments + footer]) or "nothing"
     named = f"names from line {heading[0]}" if heading else "no line of names"
     return _without_margins(table, given), "; ".join([named, *notes, f"left out {left_out}"])

@@ -24,6 +24,7 @@ def read_table(
     skip_rows: int | None = None,
     skip_footer: int | None = None,
     missing: Collection[object] = (),
+    drop_flags: bool = False,
     text: Collection[str] | bool = (),
     sheet: str | None = None,
     encoding: str | None = None,
@@ -32,8 +33,9 @@ def read_table(
 
     It says in one line how it read the file. The options are for when that is wrong, or a message asks for one: the
     separator (`" "` for any run of blanks), the decimal mark, whether there is a line of names, how many lines stand
-    above and below the table, further marks for a missing number such as `["x", -999]`, the columns to keep as text
-    (`True` for all), the workbook's sheet or the array in an .npz, and an encoding such as `"cp1250"`.
+    above and below the table, further marks for a missing number such as `["x", -999]`, whether to read Eurostat's
+    `6.0 b` as 6.0, the columns to keep as text (`True` for all), the workbook's sheet or the array in an .npz, and an
+    encoding such as `"cp1250"`.
     """
     table, _, summary = read_with_lines(**locals())
     print(summary)
@@ -54,7 +56,7 @@ def read_with_lines(path: str | Path, **options: Any) -> tuple[pd.DataFrame, "pd
         raise InputError(f"{path.name} cannot be read ({error}). Save or download it again.") from None
     lines, table = table.index, table.reset_index(drop=True)
     if table.shape[1] > 1 and table.columns[0] == "Unnamed: 0":
-        table = table.set_index("Unnamed: 0").rename_axis(None)
+        table = table.iloc[:, 1:].set_axis(pd.Index(table.iloc[:, 0].to_numpy()))
     return table, lines, f"{path.name} ({how}): {len(table):,} rows, {table.shape[1]:,} columns; {said}."
 
 
@@ -70,9 +72,6 @@ def _read(
         content, how = formats.as_utf8(path, encoding)
     lines = Text(content).from_line((options.get("skip_rows") or 0) + 1)
     sep = "\t" if is_workbook else sep or separator(lines.content)
+    how = how if is_workbook else f"{how}, {SEPARATORS.get(sep, sep)}"
     table, said = parse(lines.split_at(sep), **options)
-    return (
-        table.rename_axis("line in file"),
-        how if is_workbook else f"{how}, {SEPARATORS.get(sep, sep)}",
-        said,
-    )
+    return table.rename_axis("line in file"), how, said

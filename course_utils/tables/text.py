@@ -10,10 +10,10 @@ from statistics import multimode
 from typing import Any, NamedTuple
 
 from ..validation import InputError
-from .cells import is_number
+from .cells import FLAGGED, is_number
 
 Record = tuple[int, list[str]]  # a line's number, and its cells
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "::": "colons", " ": "blanks"}
 
 
 class Text(NamedTuple):
@@ -34,10 +34,20 @@ class Text(NamedTuple):
         content = self.content
         if sep == " ":
             content = b"\n".join(line.strip() for line in content.replace(b"\t", b" ").split(b"\n"))
-        elif len(sep.encode()) > 1:  # such as "::"; pandas is quick only with one character
+        elif len(sep.encode()) > 1:  # pandas is quick only with one character
             content, sep = content.replace(sep.encode(), b"\x1f"), "\x1f"
         is_stray = sep in "\t " and _has_stray_quote(content, sep)
         return Text(content, self.first_line, sep, csv.QUOTE_NONE if is_stray else csv.QUOTE_MINIMAL)
+
+    def without_flags(self) -> "Text":
+        """Without the letters after a number, or after the colon that stands for none."""
+        flagged = rf"(?m)(?<=[{re.escape(self.sep)}]){FLAGGED}(?=[{re.escape(self.sep)}]|$)"
+        return self._replace(content=re.sub(flagged.encode(), rb"\1", self.content))
+
+    def is_empty(self, line: int) -> bool:
+        """But for separators."""
+        text = io.BytesIO(self.from_line(line).content).readline()
+        return not text.replace(b'""', b"").strip(f" \n{self.sep}".encode())
 
     def records(self) -> Iterator[Record]:
         """Those that are not empty."""
@@ -68,8 +78,8 @@ def separator(content: bytes) -> str:
             rows.extend(cells for _, cells in Text(b"".join(top)).split_at(sep).records())
         width = max(multimode(map(len, rows)), default=0)
         cells = [cell for row in rows if len(row) == width for cell in row[:200]]
-        numbers, is_even = [*filter(is_number, cells)], len(rows) > 1 and {*map(len, rows)} == {width}
-        digits = sum(map(len, numbers))
+        digits = sum(map(len, numbers := [*filter(is_number, cells)]))
+        is_even = {*map(len, rows[1:])} == {width} and len(rows[0]) in (width, max(width - 1, 2))  # R's names
         is_plausible = digits > most_digits and (is_even or 2 * len(numbers) > len(cells))
         if width > 1 and (sep != " " or is_plausible):  # labels and titles have blanks too
             scores[sep], most_digits = (is_even and digits > 0, digits, is_even), max(digits, most_digits)
