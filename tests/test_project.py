@@ -229,7 +229,7 @@ def test_two_things_of_one_name_in_a_log_are_said(capsys):
     work.add_labels()
     work.choose_columns(log=["title", "viewer"])
     said = capsys.readouterr().out
-    assert "'year' is no label" in said and "'film 0'" in said and "'time'" not in said
+    assert "['year'] cannot be labels" in said and "'film 0'" in said and "'time'" not in said
 
 
 def test_a_survey_names_its_features_and_counts_only_their_gaps(capsys, tmp_path):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..distances import Data
 from ..neighbors import nearest_neighbors
+from ..tables.cells import abridged
 from ..validation import Array
 from .preparing import Recipe, count_distinct
 
@@ -22,7 +23,7 @@ def missing_codes(features: pd.DataFrame) -> str:
         for end, rest in [(0, values[1:]), (-1, values[:-1])] if len(values) > 3 else []:
             if _is_a_code(values[end], counts[end], rest) and (abs(values[end]) >= 999 or not is_sparse):
                 found.setdefault(float(values[end]), []).append(str(name))
-    listed = "; ".join(f"{code:g} in {', '.join(names[:4])}" for code, names in [*found.items()][:4])
+    listed = "; ".join(f"{code:g} in {abridged(names)}" for code, names in [*found.items()][:4])
     if not found:
         return ""
     code, (name, *_) = next(iter(found.items()))

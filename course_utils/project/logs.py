@@ -51,11 +51,11 @@ def most_popular(log: pd.DataFrame, who: Hashable, what: Hashable, most: int) ->
 def warn_of_namesakes(log: pd.DataFrame, who: Hashable) -> None:
     """A column that has one value for most `who` describes them. One with two values may be two things."""
     is_split = log.groupby(who, observed=True).nunique() > 1
-    for name in is_split.columns[is_split.any() & (is_split.mean() < 0.25)]:
-        found = is_split.index[is_split[name]].tolist()
+    is_split = is_split.loc[:, is_split.any() & (is_split.mean() < 0.25)]
+    if found := is_split.index[is_split.any(axis=1)].tolist():
         print(
-            f"WARNING: '{name}' is no label, since it varies within {len(found):,} values of '{who}', such as "
-            f"{found[0]!r}. If those are different things of one name, put an id first in LOG_COLUMNS."
+            f"WARNING: {list(is_split)} cannot be labels, since they vary within {len(found):,} values of '{who}', "
+            f"such as {found[0]!r}. If those are different things of one name, put an id first in LOG_COLUMNS."
         )
 
 
