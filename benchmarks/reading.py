@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from course_utils.tables import read_with_lines
+
 MEASURE = """import time, pandas, course_utils.tables
 def peak(): return int(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]) / 1000
 before, start = peak(), time.process_time()
@@ -38,6 +40,7 @@ def measure(reader, path):
 with tempfile.TemporaryDirectory() as folder:
     for name, table in tables():
         table.to_csv(path := Path(folder, "table.csv"), index=False)
+        pd.testing.assert_frame_equal(read_with_lines(path)[0], pd.read_csv(path))
         runs = [
             [measure(reader, path) for reader in ("course_utils.tables.read_table", "pandas.read_csv")]
             for _ in range(3)

@@ -87,7 +87,13 @@ def test_any_combination_gives_the_clean_table(read, marks, encoding, title, hab
 
 
 @pytest.mark.parametrize(
-    "content", ["1.5,2\n3,4.25\n5,7\n", "1,5;2\n3;4,25\n5;7", "  1.5e0  2\n  3  4.25\n 5 7\n"]
+    "content",
+    [
+        "1.5,2\n3,4.25\n5,7\n",
+        "1,5;2\n3;4,25\n5;7",
+        "1.5, 2\n3, 4.25\n5, 7\n",
+        "  1.5e0  2\n  3  4.25\n 5 7\n",
+    ],
 )
 def test_without_a_header_every_row_is_data(read, content):
     assert read(content).to_numpy().tolist() == ROWS
@@ -143,6 +149,7 @@ def test_an_unclear_file_names_the_argument_that_settles_it(read, content, messa
         ("a;b\n1,5;2\n3,5;4.25\n", "line 3, column 'b'"),
         ("a,b\n1,2\n3\n5,6\n", "line 3 has 1 cells"),
         ("a,b\n1,2\n3,4,9\n5,6\n", "line 3 has 3 cells"),
+        ('a,b,c\nx,1,2\n"y, z",3\nw,5,6\n', "line 3 has 2 cells"),
         ('a,b\n1,x\n2,y\n3,"z\n4,w\n', "line 4 .*quotation"),
         ("a,b\n", "no rows"),
         ("\n\n", "no table"),
@@ -275,6 +282,18 @@ def test_comments_with_numbers_above_the_names_are_no_rows(read):
         ("Report\n\nbody mass;\n3.5;\n1.25;\n", {"body mass": [3.5, 1.25]}),
         ("a,who\n1,x\n2,y\n,Ed Wood\n", {"a": [1, 2, 0], "who": ["x", "y", "Ed Wood"]}),
         ("who,a\nx,1\ny,2\nEd Wood,\nUpdated: today,\n", {"who": ["x", "y", "Ed Wood"], "a": [1, 2, 0]}),
+        (
+            "who,what,n\nx,band 51,7\ny,band 62,3\n",
+            {"who": ["x", "y"], "what": ["band 51", "band 62"], "n": [7, 3]},
+        ),
+        (
+            "x,band 51,7\nx,band 62,3\n",
+            {"column 1": ["x", "x"], "column 2": ["band 51", "band 62"], "column 3": [7, 3]},
+        ),
+        ("who\tn\nband 51\t7\nband 62\t3\n", {"who": ["band 51", "band 62"], "n": [7, 3]}),
+        ("1.5,NA,2\n3,NA,7\n", {"column 1": [1.5, 3], "column 2": [0, 0], "column 3": [2, 7]}),
+        ("a, b\n1700, 48\n1701, 12\n", {"a": [1700, 1701], "b": [48, 12]}),
+        ("kind\nCluster 1\nCluster 2\n", {"kind": ["Cluster 1", "Cluster 2"]}),
         ("a\n1\nNA\n3\n", {"a": [1, 0, 3]}),
         (
             'a\tb\n"x\ty"\t1\n"two\nlines"\t2\n"12"" mix"\t4\n',
@@ -290,6 +309,8 @@ def test_a_narrow_table_keeps_its_names_and_rows(read, content, expected):
     "content, names",
     [
         ("# a b\n1.5 2\n3 4.25\n5 7\n", ["a", "b"]),
+        ("# made today by us\n# a b\n1.5 2\n3 4.25\n5 7\n", ["a", "b"]),
+        ("# ours\n1.5 2\n3 4.25\n5 7\n", ["column 1", "column 2"]),
         ("#,b\n1.5,2\n3,4.25\n5,7\n", ["#", "b"]),
         ("# by our own lab\n#\n# x y z\n1.5 2\n3 4.25\n5 7\n", ["column 1", "column 2"]),
         ("Sunspots\n======\na    b\n------\n1.5 2\n3 4.25\n5 7\n", ["a", "b"]),
@@ -339,6 +360,12 @@ def test_what_shows_only_far_down_a_file_is_read_as_if_it_came_first(read):
         read(top + "1;1;1.234;1\n")
     with pytest.raises(ValueError, match="line 502 has 3 cells"):
         read(top + "1;1;1\n" + "1;1;1;1\n")
+
+
+def test_a_late_code_is_kept_beside_other_codes_and_times(read):
+    top = "zip,when,room,n\n" + '"01234",2021-03-01 09:05,12,3\n' * 99
+    assert read(top).dtypes.map(lambda kind: kind.kind).tolist() == [*"OOii"]
+    assert read(top + "55555,2021-03-01 10:05,007,3\n").iloc[-1].tolist()[2:] == ["007", 3]
 
 
 def test_each_row_is_traced_to_its_line(tmp_path):

@@ -45,7 +45,7 @@ def rescale(features: pd.DataFrame, scaling: str) -> pd.DataFrame:
     if features.shape[1] < 2 or n_rows < 12:
         raise InputError(
             f"A map needs 2 features and 12 different rows, but there are {features.shape[1]} and "
-            f"{n_rows}. Check the columns' roles, or whether your file is a log."
+            f"{n_rows}. Check the separator (sep=), the columns' roles, or whether your file is a log."
         )
     X = pd.DataFrame(as_points(features, "The table"), features.index, features.columns)
     if scaling in FOR_COUNTS:

@@ -1,120 +1,134 @@
 """Which line has the names, and which lines are no part of the table."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import islice
-from statistics import multimode
+from collections.abc import Iterator
+from itertools import compress, islice
+from statistics import mode
 
-from ..validation import InputError
-from .cells import holds_numbers, is_number
-from .first_line import is_names, is_scale
-from .text import Record, Text
+import numpy as np
 
-COMMENT = "#", "!"
-SOURCE = re.compile(r"(?i)(sources?|notes?) ?:")
-PHRASE = re.compile(r" .+ |[:*©].* ")  # three words, or two with a sign; "Ed Wood" may be a row
-TOTAL = re.compile(r"(?i)((grand )?totals?|sum|mean|average|median|std\.? ?dev)\W*(\(.*\))?")
+from ..validation import Array, InputError
+from .cells import fitting_marks, holds_numbers, to_number
+from .text import COMMENT, Text
+
+SOURCE = r"(?i)(source|note)s? ?:"
+TOTAL = r"(?i)((grand )?totals?|sum|mean|average|median|std\.? ?dev)\W*(\(.*\))?"
+PHRASE = r".* .+ |.*[:*©].* "  # three words, or two with a sign; "Ed Wood" may be a row
 
 
 class Layout:
     """What the rows are like, by the lower half of a sample, which is clear of any titles."""
 
-    def __init__(self, text: Text, missing: Collection[str], has_numbers: bool) -> None:
+    def __init__(self, text: Text, missing: set[str]) -> None:
         n_comments = len(re.findall(rb"\n[#!]", text.content[:1_000_000]))
-        self.text, sample = text, [*islice(text.records(), 60 + 2 * n_comments)]
-        if not sample:
+        self.sample, self.missing = dict(islice(text.records(), 60 + 2 * n_comments)), missing
+        if not self.sample:
             raise InputError("there is no table in it. Check that it was saved.")
-        rows = [cells for _, cells in sample if any(cells[1:])] or [cells for _, cells in sample]
+        for cells in self.sample.values() if text.sep == " " else []:
+            if cells[0] == "#" and cells[1:] and not fitting_marks(cells[1]):
+                cells[:2] = [f"# {cells[1]}"]  # the mark of a comment is no cell
+        rows = [cells for cells in self.sample.values() if any(cells[1:])] or [*self.sample.values()]
         lower = rows[len(rows) // 2 :]
-        self.sample, self.missing, self.width = sample, missing, max(multimode(map(len, rows + 2 * lower)))
-        self.rows = [cells for cells in lower if len(cells) == self.width]
-        columns = enumerate(zip(*self.rows, strict=True))
-        self.numeric = [n for n, column in columns if has_numbers and holds_numbers(column, missing)]
+        self.width = mode(map(len, 2 * lower + rows))
+        self.columns = [*zip(*(cells for cells in lower if len(cells) == self.width), strict=True)]
+        self.numeric = [holds_numbers(column, missing) for column in self.columns]
 
-    def over_numbers(self, cells: list[str]) -> tuple[list[str], list[str]]:
-        """The numbers and the words that a line has in the columns of numbers."""
-        filled = [cells[n] for n in self.numeric if n < len(cells) and cells[n] not in self.missing]
-        return [*filter(is_number, filled)], [cell for cell in filled if not is_number(cell)]
+    def numbers(self, cells: list[str]) -> list[str]:
+        """Those that a line has in the columns of numbers."""
+        return [*filter(fitting_marks, compress(cells, self.numeric))]
 
-    def lacks_numbers(self, cells: list[str]) -> bool:
-        """Though the table has some."""
-        return bool(self.numeric) and not self.over_numbers(cells)[0]
-
-    def is_lone(self, cells: list[str]) -> bool:
-        """Only its first cell is filled, unlike the rows'."""
-        return not any(cells[1:]) and any(any(row[1:]) for row in self.rows)
+    def words(self, cells: list[str]) -> list[str]:
+        """The other filled cells that it has there."""
+        return [c for c in compress(cells, self.numeric) if c not in self.missing and not fitting_marks(c)]
 
     def is_title(self, cells: list[str]) -> bool:
         """Too short for the table; a comment that does not fit it; or words that leave most of the line empty."""
-        if cells[0].startswith(COMMENT):
-            return len(cells) != self.width or self.lacks_numbers(cells)
-        is_sparse = 2 * sum(map(bool, cells)) < self.width or self.is_lone(cells)
-        return len(cells) < self.width - 1 or (is_sparse and not self.over_numbers(cells)[0])
+        is_lone = not any(cells[1:]) and any(map(any, self.columns[1:]))
+        is_sparse = is_lone or 2 * sum(map(bool, cells)) < self.width
+        is_comment = cells[0].startswith(COMMENT) and len(cells) != self.width
+        return len(cells) < self.width - 1 or is_comment or (is_sparse and not self.numbers(cells))
 
     def is_footer(self, cells: list[str]) -> bool:
-        """A comment; a phrase with no number beside it; a source; or a total."""
+        """A source or a total; or a phrase or comment with no number beside it."""
         first = next(filter(None, cells))
-        if cells[0].startswith(COMMENT):
-            return self.is_title(cells)
-        is_phrase = len(cells) < self.width or (self.is_lone(cells) and PHRASE.search(first))
-        if is_phrase and self.lacks_numbers(cells):
-            return True
-        return bool(SOURCE.match(first) or (self.numeric and TOTAL.fullmatch(first)))
+        is_phrase = len(cells) < self.width or (re.match(PHRASE, first) and not any(cells[1:]))
+        is_note = (is_phrase or first.startswith(COMMENT)) and not self.numbers(cells)
+        is_total = re.fullmatch(TOTAL, first)
+        return bool(re.match(SOURCE, first) or (any(self.numeric) and (is_note or is_total)))
 
     def is_heading(self, cells: list[str]) -> bool:
         """Over most columns of numbers stand words; or years and the like, beside a word or an empty corner."""
-        (numbers, words), (usual, _) = self.over_numbers(cells), self.over_numbers(self.rows[-1])
-        has_corner = bool(words) or (not cells[0] and all(row[0] for row in self.rows))
-        if numbers and not (has_corner and is_scale(numbers) and not is_scale(usual)):
-            return False
-        fits = abs(len(cells) - self.width) <= 1 + cells.count("") and not self.is_lone(cells)
-        return fits and 2 * len(numbers + words) >= len(self.numeric) > 0
+        numbers, words = self.numbers(cells), self.words(cells)
+        has_corner = words or (not cells[0] and all(self.columns[0]))
+        fits = 2 * len(numbers + words) >= sum(self.numeric) > 0 and not any(cells[self.width :])
+        return fits and (not numbers or bool(has_corner and _is_scale(numbers)))
 
-    def headings(self, records: list[Record]) -> Iterator[Record]:
+    def headings(self, lines: list[int]) -> Iterator[int]:
         """Those above the first line that is mostly numbers."""
-        for line, cells in records:
-            if self.is_heading(cells):
-                yield line, cells
-            elif len(cells) >= self.width and 2 * len(self.over_numbers(cells)[0]) > len(self.numeric):
+        for line in lines:
+            if self.is_heading(self.sample[line]):
+                yield line
+            elif 2 * len(self.numbers(self.sample[line])) > sum(self.numeric):
                 return
 
-    def find_names(self, header: bool | None, has_titles: bool) -> tuple[Record | None, int]:
-        """The line of names, if there is one; and the last line that is not data."""
-        uncommented = [record for record in self.sample if not record[1][0].startswith(COMMENT)]
-        fitting = [record for record in self.sample if len(self.aligned(record[1])) == self.width]
-        headings = [*self.headings(uncommented)] or [*self.headings(fitting)]
-        if header is False or not headings:
-            return self._first_line(header, has_titles)
-        lines = [line for line, _ in headings]
-        adjoins = self.sample[self.sample.index(headings[-1]) - 1] in headings + fitting
-        if has_titles and len(lines) > 1 and adjoins and not self.text.is_empty(lines[-1] - 1):
-            choices = ", or ".join(f"skip_rows={line - 1} for line {line}" for line in lines)
+    def find_names(self, header: bool | None, has_titles: bool) -> tuple[int, int]:
+        """The line of names, or 0; and the last line that is not data."""
+        lines = [line for line, cells in self.sample.items() if not (has_titles and self.is_title(cells))]
+        first, *below = lines or self.sample
+        plain = [line for line in lines if not self.sample[line][0].startswith(COMMENT)]
+        headings = [*self.headings(plain)] or [*self.headings(lines)]
+        if has_titles and len(headings) > 1 and (self.width > 2 or headings[-1] - 1 in headings):
+            choices = ", or ".join(f"skip_rows={line - 1} for line {line}" for line in headings)
             raise InputError(
                 f"there are several header rows. To take the names from one, pass {choices}. If one is data, "
                 "list its words in missing=."
             )
-        return headings[-1] if has_titles else self.sample[0], lines[-1]
+        if headings and header is not False:
+            return headings[-1] if has_titles else first, headings[-1]
+        if self._is_names(first, below) if header is None else header:
+            return first, first
+        if len(self.sample.get(first - 1, ())) == self.width and not self.numeric[0]:
+            raise InputError(
+                f"line {first - 1} could be a title (pass skip_rows={first - 1}) or a row (skip_rows={first - 2})."
+            )
+        return 0, first - 1
 
-    def _first_line(self, header: bool | None, has_titles: bool) -> tuple[Record | None, int]:
-        are_titles = [has_titles and self.is_title(cells) for _, cells in self.sample]
-        top = 0 if all(are_titles) else are_titles.index(False)
-        (line_above, above), (line, first) = self.sample[top - 1], self.sample[top]
-        if header is None:
-            rows = [cells for _, cells in self.sample[top + 1 :] if len(cells) == self.width]
-            header = is_names(line, [self.aligned(first), *rows], self.numeric, self.missing)
-        if header:
-            return (line, first), line
-        if top and len(above) == self.width and 0 not in self.numeric and not above[0].startswith(COMMENT):
-            title, row = f"a title (pass skip_rows={line_above})", f"a row (pass skip_rows={line_above - 1})"
-            raise InputError(f"line {line_above} could be {title}, or {row}.")
-        return None, line - 1
+    def _is_names(self, line: int, below: list[int]) -> bool:
+        """Over text alone, names do not recur. A line with numbers is data if it is like those below."""
+        first, rows = self.sample[line], [self.sample[number] for number in below]
+        columns = zip(zip(first, *rows, strict=False), self.numeric, strict=False)
+        labels = [cells for cells, is_numeric in columns if cells[0] and not is_numeric]
+        recurs, numbers = any(cells[0] in cells[1:] for cells in labels), self.numbers(first)
+        if not (numbers or recurs):
+            return True
+        has_word = any(word[0].isalpha() for word in self.words(first))
+        heads_groups = any(4 * len({*cells}) < len(cells) for cells in labels)
+        is_unlike = numbers and _stands_out(numbers, [*map(self.numbers, rows)], bool(labels))
+        if numbers and (recurs or not (has_word or heads_groups or is_unlike)):
+            return False
+        raise InputError(f"line {line} could be names or a row of data. Pass header=True or header=False.")
 
-    def aligned(self, names: list[str]) -> list[str]:
-        """A name for each column. R writes none above its row names, and NumPy puts "# " before the first."""
-        names = names[1:] if names[0] == "#" and self.text.sep == " " else names
-        while len(names) > self.width and not names[-1]:
-            names = names[:-1]
-        firsts = [cells[0] for cells in self.rows]
-        are_row_names = 0 not in self.numeric or len({*firsts}) == len(firsts)
-        is_short = len(names) == self.width - 1 and any(cells[-1] for cells in self.rows)
-        return ["", *names] if is_short and are_row_names else names
+
+def _stands_out(first: list[str], rows: list[list[str]], has_labels: bool) -> bool:
+    """Unlike the rows, its numbers are a scale, run up or down, or are whole; or they lie far outside."""
+    if _is_scale(first):
+        return not any(map(_is_scale, rows[:1]))
+    numbers = np.array([_sizes(row) for row in [first, *rows] if len(row) == len(first)])
+    top, below = numbers[0], numbers[1:]
+    if len(below) < 3:
+        return False
+    runs = abs(np.sign(np.diff(numbers)).sum(axis=1)) == len(top) - 1
+    is_run = len(top) >= (3 if has_labels else 4) and runs[0] and runs.mean() < 0.5
+    is_whole = has_labels and not any(top % 1) and np.mean(below % 1 > 0) > 0.8
+    return is_run or is_whole or np.mean(abs(top - below.mean(0)) > 3 * np.ptp(below, 0)) > 0.5
+
+
+def _is_scale(cells: list[str]) -> bool:
+    """Years; or equal steps, as in 0, 1 or 400, 410, 420."""
+    steps = np.diff(numbers := _sizes(cells))
+    is_even = np.allclose(steps, steps[:1]) and (len(steps) > 1 or cells == ["0", "1"])
+    return len(steps) > 0 and all(steps) and (is_even or all(abs(numbers - 2000) <= 100))
+
+
+def _sizes(cells: list[str]) -> Array:
+    return np.array([to_number(cell, fitting_marks(cell)[0]) for cell in cells])

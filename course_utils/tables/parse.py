@@ -1,54 +1,62 @@
 """From text to a table: find its names and its foot, parse its rows, and say what was left out."""
 
 import csv
+import io
 from collections.abc import Collection, Iterable
+from itertools import compress, islice, starmap
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..validation import InputError
-from . import cells
+from .cells import CODE, MISSING, abridged, convert, decimal_mark
 from .layout import Layout
-from .rows import parsed_rows
+from .rows import even_rows, parsed
 from .text import Record, Text
 
 
 def parse(
-    lines: Text,
+    source: Text,
     decimal: str | None = None,
     header: bool | None = None,
     skip_rows: int | None = None,
     skip_footer: int | None = None,
     missing: Any = (),
-    drop_flags: bool = False,
     text: Collection[str] | bool = (),
 ) -> tuple[pd.DataFrame, str]:
     """The table, indexed by line; and what there is to say about it."""
-    marks = cells.MISSING | {str(mark) for mark in np.array(missing, dtype=object).flat}
-    lines = lines.without_flags() if drop_flags else lines
-    layout = Layout(lines, marks, has_numbers=text is not True)
-    heading, end_of_top = layout.find_names(header, has_titles=skip_rows is None)
-    rows = (line for line, row in layout.sample if line > end_of_top and "".join(row).strip("-="))
-    if not (first := next(rows, None)):
+    layout = Layout(source, marks := MISSING | {*map(str, np.array(missing, dtype=object).flat)})
+    heading, top = layout.find_names(header, has_titles=skip_rows is None)
+    top = heading if heading and text is True else top
+    rows = {line: cells for line, cells in layout.sample.items() if line > top and "".join(cells).strip("-=")}
+    if not (first := min(rows, default=0)):
         raise InputError("there are names but no rows. If that line is data, pass header=False.")
-    given = layout.aligned(heading[1]) if heading else [""] * layout.width
+    given = _aligned(layout.sample.get(heading, [""] * layout.width), layout)
+    given[0] = given[0].removeprefix("# ") if source.sep == " " else given[0]  # as NumPy writes names
     names = distinct(name or f"column {n + 1}" for n, name in enumerate(given))
     labels = set(names if text is True else [text] if isinstance(text, str) else text or ())
     if unknown := labels - set(names):
         raise InputError(f"text= names {sorted(unknown)}, but the columns are {names[:40]}.")
-    numeric = [n for n in layout.numeric if n < len(names) and names[n] not in labels]
-    decimal = decimal or cells.shown_mark((row[n] for row in layout.rows for n in numeric[:300]), lines.sep)
+    are_codes = [any(map(CODE.fullmatch, column)) for column in layout.columns]
+    numeric = {
+        n: name
+        for n, name in compress(enumerate(names), layout.numeric)
+        if name not in labels and not are_codes[n]
+    }
+    cells = {(line, numeric[n]): c for line in rows for n, c in enumerate(rows[line][:300]) if n in numeric}
+    decimal = decimal or decimal_mark(cells, source.sep)
 
-    body, footer = _without_footer(lines.from_line(first), layout, skip_footer)
-    table, comments = parsed_rows(body, len(names), {*numeric}, decimal, marks)
-    notes = cells.type_columns(table := table.set_axis(names, axis=1), labels, decimal, marks, lines.sep)
-    if skip_footer is None and _ends_in_sums(table):
-        table, footer = table.iloc[:-1], [(table.index[-1], ["the sums of the other rows"]), *footer]
+    body, footer = _without_footer(source, first, layout, skip_footer)
+    body, lines, comments = even_rows(body, first, len(names))
+    table = parsed(body, names, {*names} - {*numeric.values()}, decimal, marks).set_axis(lines)
+    notes = convert(table, labels, decimal, marks, source.sep)
+    if skip_footer is None and _ends_in_sums(table.select_dtypes("number")):
+        table, footer = table.iloc[:-1], [(lines[-1], ["the sums of the other rows"]), *footer]
 
-    titles = [record for record in layout.sample if record[0] < first and record != heading]
-    left_out = cells.abridged([_quoted(*record) for record in titles + comments + footer]) or "nothing"
-    named = f"names from line {heading[0]}" if heading else "no line of names"
+    titles = [(line, cells) for line, cells in layout.sample.items() if heading != line < first]
+    left_out = abridged([*starmap(_quoted, titles + comments + footer)]) or "nothing"
+    named = f"names from line {heading}" if heading else "no line of names"
     return _without_margins(table, given), "; ".join([named, *notes, f"left out {left_out}"])
 
 
@@ -62,33 +70,41 @@ def distinct(names: Iterable[object]) -> list[str]:
     return list(seen)
 
 
-def _without_footer(body: Text, layout: Layout, skip: int | None) -> tuple[Text, list[Record]]:
-    end, footer = len(body.content) - body.content.endswith(b"\n"), list[Record]()
-    for line in range(body.first_line + body.content.count(b"\n", 0, end), body.first_line, -1)[:skip]:
-        text = body.content[(cut := body.content.rfind(b"\n", 0, end)) + 1 : end]
-        if skip is None and text.count(b'"') % 2:  # the end of a cell of several lines
-            break
-        found = [*Text(text, line, body.sep, csv.QUOTE_NONE if skip else body.quoting).records()]
-        if skip is None and found and not layout.is_footer(found[0][1]):
-            break
-        end, footer = cut, found + footer
-    return body._replace(content=body.content[:end]), footer
+def _aligned(names: list[str], layout: Layout) -> list[str]:
+    """A name for each column. R writes none above its row names."""
+    are_row_names = not layout.numeric[0] or len({*layout.columns[0]}) == len(layout.columns[0])
+    if len(names) == layout.width - 1 and any(layout.columns[-1]) and are_row_names:
+        return ["", *names]
+    return names if any(names[layout.width :]) else names[: layout.width]
 
 
-def _ends_in_sums(table: pd.DataFrame) -> bool:
-    last = table.iloc[-1:].select_dtypes("number").iloc[0].dropna()
-    are_sums = (np.isclose(table[name].sum(), 2 * value, rtol=1e-6, atol=0) for name, value in last.items())
-    return len(table) > 3 and len(last[last != 0]) > 1 and all(are_sums)
+def _without_footer(text: Text, first: int, layout: Layout, skip: int | None) -> tuple[Text, list[Record]]:
+    content, footer = text.content, list[Record]()
+    start, end = sum(map(len, islice(io.BytesIO(content), first - 1))), len(content) - 1
+    for line in range(content.count(b"\n", 0, end) + 1, first, -1)[:skip]:
+        last = content[(cut := content.rfind(b"\n", 0, end)) + 1 : end].decode()
+        if any(cells := next(csv.reader([last], delimiter=text.sep, skipinitialspace=True))):
+            if skip is None and (last.count('"') % 2 or not layout.is_footer(cells)):
+                break
+            footer.insert(0, (line, cells))
+        end = cut
+    return text._replace(content=content[start : end + 1]), footer
+
+
+def _ends_in_sums(numbers: pd.DataFrame) -> bool:
+    last = numbers.iloc[-1].dropna()
+    are_sums = (np.isclose(numbers[name].sum(), 2 * value, atol=0) for name, value in last.items())
+    return len(numbers) > 3 and sum(last != 0) > 1 and all(are_sums)
 
 
 def _without_margins(table: pd.DataFrame, given: list[str]) -> pd.DataFrame:
-    """A column with neither a name nor a value goes. A first one of whole numbers without a name is row numbers."""
-    unnamed = table.loc[:, [not name for name in given]]
-    table = table.drop(columns=unnamed.columns[unnamed.isna().all()])
-    are_row_numbers = any(given) and table.columns[0] in unnamed and table.dtypes.iloc[0].kind == "i"
+    """Columns at the edge with no name or value go. A first one of whole numbers without a name is row numbers."""
+    used = [n for n, name in enumerate(given) if name or table.iloc[:, n].notna().any()] or [0]
+    table = table.iloc[:, used[0] : used[-1] + 1]
+    are_row_numbers = any(given) and not given[used[0]] and table.dtypes.iloc[0].kind == "i"
     return table.rename(columns={table.columns[0]: "Unnamed: 0"}) if are_row_numbers else table
 
 
-def _quoted(line: int, row: list[str]) -> str:
-    text = " ".join(" ".join(row).split())
+def _quoted(line: int, cells: list[str]) -> str:
+    text = " ".join(" ".join(cells).split())
     return f"line {line} ({text[:30]}{'…' * (len(text) > 30)})"

@@ -1,17 +1,17 @@
 """`read_table`: the same table from any usual way of saving it, or a message that says what is unclear."""
 
-import zipfile
 import zlib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import pandas as pd
 
 from ..validation import InputError, check_choice, check_whole
 from . import formats
 from .parse import parse
-from .text import SEPARATORS, Text, separator
+from .text import SEPARATORS, separator, split_at, without_flags
 from .workbook import sheet_as_text
 
 
@@ -52,11 +52,11 @@ def read_with_lines(path: str | Path, **options: Any) -> tuple[pd.DataFrame, "pd
         table, how, said = _read(path, **options)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, zlib.error, BadZipFile, pd.errors.ParserError) as error:
         raise InputError(f"{path.name} cannot be read ({error}). Save or download it again.") from None
     lines, table = table.index, table.reset_index(drop=True)
     if table.shape[1] > 1 and table.columns[0] == "Unnamed: 0":
-        table = table.iloc[:, 1:].set_axis(pd.Index(table.iloc[:, 0].to_numpy()))
+        table = table.iloc[:, 1:].set_axis(table.iloc[:, 0].to_numpy())
     return table, lines, f"{path.name} ({how}): {len(table):,} rows, {table.shape[1]:,} columns; {said}."
 
 
@@ -70,8 +70,10 @@ def _read(
         content, how, options["decimal"] = sheet_as_text(path, sheet, options.get("decimal"))
     else:
         content, how = formats.as_utf8(path, encoding)
-    lines = Text(content).from_line((options.get("skip_rows") or 0) + 1)
-    sep = "\t" if is_workbook else sep or separator(lines.content)
+    *skipped, rest = content.split(b"\n", options.get("skip_rows") or 0)
+    content = b"\n" * len(skipped) + rest  # the lines keep their numbers
+    content = without_flags(content) if options.pop("drop_flags", False) else content
+    sep = "\t" if is_workbook else sep or separator(content)
     how = how if is_workbook else f"{how}, {SEPARATORS.get(sep, sep)}"
-    table, said = parse(lines.split_at(sep), **options)
+    table, said = parse(split_at(content, sep), **options)
     return table.rename_axis("line in file"), how, said

@@ -24,9 +24,8 @@ def sheet_as_text(path: Path, sheet: str | None, decimal: str | None) -> tuple[b
         sheet, cells = _cells(path, sheet)
     except (KeyError, ParseError):
         raise InputError("this is not a whole .xlsx workbook. Open it, and save it again.") from None
-    decimal = decimal or decimal_mark(
-        {cell: place for place, cell in cells.items() if isinstance(cell, str)}, "\t"
-    )
+    typed = {place: cell for place, cell in cells.items() if isinstance(cell, str)}
+    decimal = decimal or decimal_mark(typed, "\t") or "."
     lines, columns = zip(*cells or [(1, 1)], strict=True)
     height, width = range(1, max(lines) + 1), range(min(columns), max(columns) + 1)
     check_size("read_table", len(height) * len(width), MAX_CELLS, "Delete any stray cell.", "cells")
