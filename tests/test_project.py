@@ -240,6 +240,17 @@ def test_a_survey_names_its_features_and_counts_only_their_gaps(capsys, tmp_path
     assert work.live_map().points["colorings"][0]["groups"] == ["all points"]
 
 
+def test_a_group_has_one_colour_in_every_view_and_a_gap_is_grey():
+    work = started(measurements(60).assign(land=["Asia", None, "Africa"] * 20), "standardize")
+    work.choose_look("land")
+    work.fit("PCA")
+    assert work.live_map().points["colorings"][0]["groups"] == ["Africa", "Asia"]
+    assert work.sliders(["PCA"]).view.points["colorings"][0]["groups"] == ["Africa", "Asia"]
+    work.draw()
+    legend = work._of("draw").axes[0].get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == ["Africa", "Asia", "(missing)"]
+
+
 def test_a_cut_through_a_tie_is_said(capsys):
     log = pd.DataFrame([(film, viewer) for film in range(20) for viewer in range(9 if film < 10 else 6)])
     project.most_popular(log, 0, 1, 13)

@@ -293,6 +293,7 @@ def test_comments_with_numbers_above_the_names_are_no_rows(read):
         ("who\tn\nband 51\t7\nband 62\t3\n", {"who": ["band 51", "band 62"], "n": [7, 3]}),
         ("1.5,NA,2\n3,NA,7\n", {"column 1": [1.5, 3], "column 2": [0, 0], "column 3": [2, 7]}),
         ("a, b\n1700, 48\n1701, 12\n", {"a": [1700, 1701], "b": [48, 12]}),
+        ("Report\nn\twho\n7\tband 51\n3\tband 62\n", {"n": [7, 3], "who": ["band 51", "band 62"]}),
         ("kind\nCluster 1\nCluster 2\n", {"kind": ["Cluster 1", "Cluster 2"]}),
         ("a\n1\nNA\n3\n", {"a": [1, 0, 3]}),
         (
@@ -366,6 +367,47 @@ def test_a_late_code_is_kept_beside_other_codes_and_times(read):
     top = "zip,when,room,n\n" + '"01234",2021-03-01 09:05,12,3\n' * 99
     assert read(top).dtypes.map(lambda kind: kind.kind).tolist() == [*"OOii"]
     assert read(top + "55555,2021-03-01 10:05,007,3\n").iloc[-1].tolist()[2:] == ["007", 3]
+
+
+def test_a_stated_fact_settles_a_first_row_of_words(read):
+    content = "cell,cluster\nc1,noise\nc2,1\nc3,2\nc4,1\n"
+    with pytest.raises(ValueError, match="several header rows.*text="):
+        read(content)
+    for options in {"text": ["cluster"]}, {"text": "cluster", "skip_rows": 0}, {"text": True, "skip_rows": 0}:
+        assert read(content, **options)["cluster"].tolist() == ["noise", "1", "2", "1"]
+    assert len(read(content, header=False, text=True)) == 5
+
+
+def test_options_that_cannot_be_meant_are_refused(read):
+    content = "id,a\nx,1\ny,2\nfoo,3\n\n\n"
+    assert read(content, skip_footer=1)["id"].tolist() == ["x", "y"]
+    for option, message in ({"skip_footer": 3}, "leave no row"), ({"sep": r"\s+"}, "any run of blanks"):
+        with pytest.raises(ValueError, match=message):
+            read(content, **option)
+
+
+@pytest.mark.parametrize(
+    "names, row",
+    [
+        ("who,17,4,9", lambda n: f"p{n},{n * 7 % 31}.5,{n * 11 % 29}.25,{n * 5 % 23}.5"),  # whole
+        ("who,1,5,20", lambda n: f"p{n},{n * 7 % 31},40,{n * 5 % 23}"),  # a run
+        ("kind,17,4,9", lambda n: f"{'ab'[n % 2]},{n * 7 % 31},{n * 11 % 29},{n * 5 % 23}"),  # in no group
+    ],
+)
+def test_each_sign_of_names_is_enough_for_a_question(read, names, row):
+    rows = "".join(f"{row(n)}\n" for n in range(1, 20))
+    with pytest.raises(ValueError, match="line 1 could be.*header="):
+        read(f"{names}\n{rows}")
+    assert len(read(rows)) == 19
+
+
+def test_what_pandas_alone_would_get_wrong(read):
+    assert read("a,b\n1,2\n,\n3,4\n").to_dict("list") == {"a": [1, 3], "b": [2, 4]}
+    assert read("card,b\n" + "1,2\n" * 99 + "12345678901234567,2\n")["card"].iloc[-1] == "12345678901234567"
+    assert read("# a, note\n" * 90 + "a,b,c\n1.5,2,9\n3,4,1\n").shape == (2, 3)
+    assert read("host\tload\n10.100.100.200\t1.250\n7\t2.500\n")["load"].tolist() == [1.25, 2.5]
+    with pytest.raises(ValueError, match="line 2 has 3 cells"):
+        read("a,b\n1,2,3\n1,4,5\n1,6,9\n")
 
 
 def test_each_row_is_traced_to_its_line(tmp_path):

@@ -74,7 +74,7 @@ def _groups(ax: Any, Y: Array, labels: "pd.Series[Any]", key: str | None, size: 
         texts.append(plain(shorten(str(group))))
     if (rest := ~labels.isin(common).to_numpy()).any():
         handles += ax.plot(*Y[rest].T, "o", color=GREY, markersize=size, markeredgewidth=0, zorder=1.5)
-        texts.append(LEFT_OVER)
+        texts.append(LEFT_OVER if labels[rest].notna().any() else "(missing)")
     if key is not None:
         beside = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handlelength": 1, "labelspacing": 0.3}
         ax.legend(handles, texts, title=plain(key), markerscale=10 / size, **beside)

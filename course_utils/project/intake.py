@@ -126,6 +126,7 @@ def joined(loaded: Loaded, labels: pd.DataFrame, on: Any) -> Loaded:
         if not (n_found := keys.isin(known).sum()):
             raise InputError(f"No key is in both files: {[*keys[:3]]} against {[*known[:3]]}. Check JOIN_ON.")
         print(f"Labels were found for {n_found:,} of {len(keys):,} rows.")
+        tell("Keys without labels", pd.Index(keys[~keys.isin(known)].unique()))
         labels = labels.drop(columns=theirs).set_axis(known).reindex(keys)
     labels = labels.rename(columns=lambda name: re.sub(r"^column (\d+)$", r"label \1", name))
     table = pd.concat([loaded.table, labels.reset_index(drop=True)], axis=1)

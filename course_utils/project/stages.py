@@ -134,11 +134,10 @@ class Look:
 
     def colors(self, rows: Any = slice(None)) -> Table:
         """Of these rows."""
-        return (
-            None
-            if self.color_by is None
-            else legend_text(self.labels[self.color_by]).iloc[rows].reset_index(drop=True)
-        )
+        if self.color_by is None:
+            return None
+        labels = self.labels[self.color_by]
+        return legend_text(labels).where(labels.notna()).iloc[rows].reset_index(drop=True)  # a gap is grey
 
 
 def look(points: Points, ready: Prepared, color_by: Any, name_by: Any, image_shape: Any) -> Look:

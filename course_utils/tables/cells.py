@@ -92,7 +92,7 @@ def convert(table: pd.DataFrame, labels: set[str], decimal: str, missing: set[st
         are_codes = may_be_codes and any(map(CODE.fullmatch, spellings))
         if not spread or (holds_numbers(spread, missing) and not are_codes):
             numeric[name] = table[name][~table[name].isin(missing)].dropna()
-        elif any(map(fitting_marks, spread)):
+        elif any(fitting_marks(cell) or re.fullmatch(FLAGGED, cell) for cell in spread):
             mixed.append(repr(name))
     cells = {(line, name): c for name in numeric for line, c in numeric[name].drop_duplicates().items()}
     decimal = decimal or decimal_mark(cells, sep) or "."

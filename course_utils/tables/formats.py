@@ -104,6 +104,7 @@ def _check_cells(shape: tuple[int, ...]) -> None:
 
 def chosen(names: list[str], name: str | None, what: str) -> str:
     """The part of a file that was asked for, or its only one."""
+    name = None if name is None else str(name)
     if name not in names and (name is not None or len(names) != 1):
         raise InputError(f"the {what} are {names}. Choose one with sheet=.")
     return name or names[0]

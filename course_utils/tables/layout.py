@@ -19,19 +19,23 @@ PHRASE = r".* .+ |.*[:*©].* "  # three words, or two with a sign; "Ed Wood" may
 class Layout:
     """What the rows are like, by the lower half of a sample, which is clear of any titles."""
 
-    def __init__(self, text: Text, missing: set[str]) -> None:
+    def __init__(self, text: Text, missing: set[str], labels: set[str]) -> None:
         n_comments = len(re.findall(rb"\n[#!]", text.content[:1_000_000]))
-        self.sample, self.missing = dict(islice(text.records(), 60 + 2 * n_comments)), missing
+        self.sample, self.missing = dict(islice(text.records(), 60 + n_comments)), missing
         if not self.sample:
             raise InputError("there is no table in it. Check that it was saved.")
         for cells in self.sample.values() if text.sep == " " else []:
             if cells[0] == "#" and cells[1:] and not fitting_marks(cells[1]):
                 cells[:2] = [f"# {cells[1]}"]  # the mark of a comment is no cell
-        rows = [cells for cells in self.sample.values() if any(cells[1:])] or [*self.sample.values()]
+        lines = [*self.sample.values()]
+        rows = [cells for cells in lines if any(cells[1:]) and not cells[0].startswith(COMMENT)] or lines
         lower = rows[len(rows) // 2 :]
         self.width = mode(map(len, 2 * lower + rows))
         self.columns = [*zip(*(cells for cells in lower if len(cells) == self.width), strict=True)]
-        self.numeric = [holds_numbers(column, missing) for column in self.columns]
+        named = {n for cells in self.sample.values() for n, cell in enumerate(cells) if cell in labels}
+        self.numeric = [
+            n not in named and holds_numbers(column, missing) for n, column in enumerate(self.columns)
+        ]
 
     def numbers(self, cells: list[str]) -> list[str]:
         """Those that a line has in the columns of numbers."""
@@ -76,14 +80,14 @@ class Layout:
         lines = [line for line, cells in self.sample.items() if not (has_titles and self.is_title(cells))]
         first, *below = lines or self.sample
         plain = [line for line in lines if not self.sample[line][0].startswith(COMMENT)]
-        headings = [*self.headings(plain)] or [*self.headings(lines)]
+        headings = [] if header is False else [*self.headings(plain)] or [*self.headings(lines)]
         if has_titles and len(headings) > 1 and (self.width > 2 or headings[-1] - 1 in headings):
             choices = ", or ".join(f"skip_rows={line - 1} for line {line}" for line in headings)
             raise InputError(
                 f"there are several header rows. To take the names from one, pass {choices}. If one is data, "
-                "list its words in missing=."
+                "list its words in missing=, or their columns in text=."
             )
-        if headings and header is not False:
+        if headings:
             return headings[-1] if has_titles else first, headings[-1]
         if self._is_names(first, below) if header is None else header:
             return first, first

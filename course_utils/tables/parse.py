@@ -26,7 +26,9 @@ def parse(
     text: Collection[str] | bool = (),
 ) -> tuple[pd.DataFrame, str]:
     """The table, indexed by line; and what there is to say about it."""
-    layout = Layout(source, marks := MISSING | {*map(str, np.array(missing, dtype=object).flat)})
+    marks = MISSING | {*map(str, np.array(missing, dtype=object).flat)}
+    labels = {text} if isinstance(text, str) else set() if isinstance(text, bool) else {*(text or ())}
+    layout = Layout(source, marks, labels)
     heading, top = layout.find_names(header, has_titles=skip_rows is None)
     top = heading if heading and text is True else top
     rows = {line: cells for line, cells in layout.sample.items() if line > top and "".join(cells).strip("-=")}
@@ -35,7 +37,7 @@ def parse(
     given = _aligned(layout.sample.get(heading, [""] * layout.width), layout)
     given[0] = given[0].removeprefix("# ") if source.sep == " " else given[0]  # as NumPy writes names
     names = distinct(name or f"column {n + 1}" for n, name in enumerate(given))
-    labels = set(names if text is True else [text] if isinstance(text, str) else text or ())
+    labels = {*names} if text is True else labels
     if unknown := labels - set(names):
         raise InputError(f"text= names {sorted(unknown)}, but the columns are {names[:40]}.")
     are_codes = [any(map(CODE.fullmatch, column)) for column in layout.columns]
@@ -80,8 +82,10 @@ def _aligned(names: list[str], layout: Layout) -> list[str]:
 
 def _without_footer(text: Text, first: int, layout: Layout, skip: int | None) -> tuple[Text, list[Record]]:
     content, footer = text.content, list[Record]()
-    start, end = sum(map(len, islice(io.BytesIO(content), first - 1))), len(content) - 1
-    for line in range(content.count(b"\n", 0, end) + 1, first, -1)[:skip]:
+    start, end = sum(map(len, islice(io.BytesIO(content), first - 1))), len(content.rstrip(b"\n"))
+    if (skip or 0) > len(lines := range(content.count(b"\n", 0, end) + 1, first, -1)):
+        raise InputError(f"skip_footer={skip} would leave no row. Pass a smaller number.")
+    for line in lines[:skip]:
         last = content[(cut := content.rfind(b"\n", 0, end)) + 1 : end].decode()
         if any(cells := next(csv.reader([last], delimiter=text.sep, skipinitialspace=True))):
             if skip is None and (last.count('"') % 2 or not layout.is_footer(cells)):

@@ -73,6 +73,8 @@ def _read(
     *skipped, rest = content.split(b"\n", options.get("skip_rows") or 0)
     content = b"\n" * len(skipped) + rest  # the lines keep their numbers
     content = without_flags(content) if options.pop("drop_flags", False) else content
+    if sep and len(sep) > 1 and sep.encode() not in content:
+        raise InputError(f"{sep!r} is nowhere in it. sep= is plain text, or ' ' for any run of blanks.")
     sep = "\t" if is_workbook else sep or separator(content)
     how = how if is_workbook else f"{how}, {SEPARATORS.get(sep, sep)}"
     table, said = parse(split_at(content, sep), **options)

@@ -74,7 +74,8 @@ def separator(content: bytes) -> str:
         digits = sum(map(len, numbers := [*filter(fitting_marks, cells)]))
         evenness = _evenness([*map(len, rows)])
         _, most_digits, most_even = max(scores.values(), default=(0, 0, 0))
-        is_better = digits > most_digits and (2 * len(numbers) > len(cells) or evenness > most_even)
+        is_numeric = 2 * len(numbers) > len(cells) and "\t" not in scores
+        is_better = digits > most_digits and (is_numeric or evenness > most_even)
         if width > 1 and (sep != " " or is_better):  # labels and titles have blanks too
             scores[sep] = evenness if digits else 0, digits, evenness
     lines = [line.decode().strip() for line in top]
