@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation import Array, InputError
+from ..validation import InputError
 from .text import COMMENT, Record, Text
 
 
@@ -56,9 +56,16 @@ def parsed(text: Text, names: list[str], labels: set[str], decimal: str, missing
             skipinitialspace=True,
             decimal=decimal or ("." if text.sep == "," else "\a"),  # not known yet: fractions stay text
         )
-    has_zeros = _has_codes_among_numbers(text, table[[*labels]])
-    doubtful = {name for name in {*names} - labels if _is_doubtful(table[name].to_numpy(), has_zeros)}
+    doubtful = _doubtful(table, labels, text)
     return parsed(text, names, labels | doubtful, decimal, missing) if doubtful else table
+
+
+def _doubtful(table: pd.DataFrame, labels: set[str], text: Text) -> set[str]:
+    columns = {name: table[name].to_numpy() for name in {*table} - labels}
+    failed = {name for name, column in columns.items() if column.dtype.kind not in "if"}
+    whole = {name for name in {*columns} - failed if not any(abs(np.modf(columns[name][:99])[0]) > 0)}
+    has_codes = whole and _has_codes_among_numbers(text, table[[*labels]])
+    return failed | {name for name in whole if has_codes or (columns[name] >= 1e15).any()}
 
 
 def _has_codes_among_numbers(text: Text, labels: pd.DataFrame) -> bool:
@@ -69,9 +76,3 @@ def _has_codes_among_numbers(text: Text, labels: pd.DataFrame) -> bool:
     return (count := len(code.findall(text.content))) > 0 and count > sum(
         len(code.findall(c)) for c in columns
     )
-
-
-def _is_doubtful(column: Array, has_zeros: bool) -> bool:
-    if column.dtype.kind not in "if":
-        return True
-    return not any(abs(np.modf(column[:99])[0]) > 0) and (has_zeros or bool((column >= 1e15).any()))
