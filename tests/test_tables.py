@@ -149,6 +149,7 @@ def test_an_unclear_file_names_the_argument_that_settles_it(read, content, messa
         ("a;b\n1,5;2\n3,5;4.25\n", "line 3, column 'b'"),
         ("a,b\n1,2\n3\n5,6\n", "line 3 has 1 cells"),
         ("a,b\n1,2\n3,4,9\n5,6\n", "line 3 has 3 cells"),
+        ("a b c\n1 2 3\n4  6\n7 8 9\n2 5 1\n", "line 3 has 2 cells"),
         ('a,b,c\nx,1,2\n"y, z",3\nw,5,6\n', "line 3 has 2 cells"),
         ('a,b\n1,x\n2,y\n3,"z\n4,w\n', "line 4 .*quotation"),
         ("a,b\n", "no rows"),
@@ -294,6 +295,7 @@ def test_comments_with_numbers_above_the_names_are_no_rows(read):
         ("1.5,NA,2\n3,NA,7\n", {"column 1": [1.5, 3], "column 2": [0, 0], "column 3": [2, 7]}),
         ("a, b\n1700, 48\n1701, 12\n", {"a": [1700, 1701], "b": [48, 12]}),
         ("Report\nn\twho\n7\tband 51\n3\tband 62\n", {"n": [7, 3], "who": ["band 51", "band 62"]}),
+        ('"who" "n"\n"Bo " 7\n"Al" 3\n', {"who": ["Bo", "Al"], "n": [7, 3]}),
         ("kind\nCluster 1\nCluster 2\n", {"kind": ["Cluster 1", "Cluster 2"]}),
         ("a\n1\nNA\n3\n", {"a": [1, 0, 3]}),
         (

@@ -34,7 +34,8 @@ def even_rows(text: Text, first: int, width: int) -> tuple[Text, Any, list[Recor
 
 def _is_even(text: Text, width: int) -> bool:
     """Quickly: no row is empty, and without its cells every line is the same run of separators."""
-    sep = text.sep.encode()
+    if (sep := text.sep.encode()) == b" " and b"  " in text.content:  # a run of blanks is one separator
+        return False
     outline = text.content.translate(None, bytes({*range(256)} - {*sep, *b'"\n'}))
     if text.quoting == csv.QUOTE_MINIMAL:
         outline = re.sub(rb'"[^"\n]*"', b"", outline.replace(b'""', b""))
@@ -72,7 +73,5 @@ def _has_codes_among_numbers(text: Text, labels: pd.DataFrame) -> bool:
     """Are there more cells like 007 in the text than in the columns of labels?"""
     edges = re.escape(text.sep.encode()) + rb'"\n '
     code = re.compile(rb"0(?<![^%b]0)\d+(?![^%b])" % (edges, edges))
-    columns = ("\n".join(labels[name].dropna().tolist()).encode() for name in labels)
-    return (count := len(code.findall(text.content))) > 0 and count > sum(
-        len(code.findall(c)) for c in columns
-    )
+    in_labels = (len(code.findall("\n".join(labels[name].dropna().tolist()).encode())) for name in labels)
+    return (count := len(code.findall(text.content))) > 0 and count > sum(in_labels)

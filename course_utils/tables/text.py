@@ -44,8 +44,10 @@ def split_at(content: bytes, sep: str) -> Text:
     elif len(sep.encode()) > 1:  # pandas is quick only with one byte
         content, sep = content.replace(sep.encode(), b"\x1f"), "\x1f"
     content += b"" if content.endswith(b"\n") else b"\n"
-    stray = rf'"(?<![^{sep}\n]")(?!([^"\n]*|[^"{sep}]*)"(?![^{sep}\n]))'
-    is_stray = sep in "\t " and re.search(stray.encode(), content.replace(b'""', b""))
+    quoted = (
+        rf'"(?<![^{sep}\n]")((?:[^"\n]*|[^"{sep}]*)"(?![^{sep}\n]))?'  # its group is empty if it is unclosed
+    )
+    is_stray = sep in "\t " and not all(re.findall(quoted.encode(), content.replace(b'""', b"")))
     return Text(content, sep, csv.QUOTE_NONE if is_stray else csv.QUOTE_MINIMAL)
 
 
