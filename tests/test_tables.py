@@ -296,6 +296,7 @@ def test_comments_with_numbers_above_the_names_are_no_rows(read):
         ("a, b\n1700, 48\n1701, 12\n", {"a": [1700, 1701], "b": [48, 12]}),
         ("Report\nn\twho\n7\tband 51\n3\tband 62\n", {"n": [7, 3], "who": ["band 51", "band 62"]}),
         ('"who" "n"\n"Bo " 7\n"Al" 3\n', {"who": ["Bo", "Al"], "n": [7, 3]}),
+        ('Report\n"who" "n"\n"Bo Ray" 7\n"Al" 3\n', {"who": ["Bo Ray", "Al"], "n": [7, 3]}),
         ("kind\nCluster 1\nCluster 2\n", {"kind": ["Cluster 1", "Cluster 2"]}),
         ("a\n1\nNA\n3\n", {"a": [1, 0, 3]}),
         (

@@ -78,6 +78,8 @@ def separator(content: bytes) -> str:
         _, most_digits, most_even = max(scores.values(), default=(0, 0, 0))
         is_numeric = 2 * len(numbers) > len(cells) and "\t" not in scores
         is_better = digits > most_digits and (is_numeric or evenness > most_even)
+        has_quoted_cells = not scores and any(re.search(rb'" | "', line) for line in top)
+        is_better = is_better or (has_quoted_cells and _evenness([*map(len, rows[len(rows) // 2 :])]) == 2)
         if width > 1 and (sep != " " or is_better):  # labels and titles have blanks too
             scores[sep] = evenness if digits else 0, digits, evenness
     lines = [line.decode().strip() for line in top]
