@@ -349,6 +349,11 @@ def test_flags_are_dropped_only_when_asked(read):
     assert table.to_numpy().tolist()[:3] == [["5 a", 4.8, 6], ["BE", 0, 6.1], ["BG", -5.2, 6.3]]
 
 
+def test_a_saved_series_of_numbers_has_its_name_and_an_empty_edge_is_said(read, capsys):
+    assert read(pd.Series([3, 2, 3, 1]).to_csv())["0"].tolist() == [3, 2, 3, 1]
+    assert read("1.5,2,NA\n3,7,NA\n").shape == (2, 2) and "at the edge: 1" in capsys.readouterr().out
+
+
 def test_a_workbooks_margin_is_no_column(read):
     table = read(workbook([[None, "A title"], *([None, *row] for row in ROWS)]), "t.xlsx")
     assert list(table) == ["column 1", "column 2"] and table.to_numpy().tolist() == ROWS

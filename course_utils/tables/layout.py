@@ -103,7 +103,7 @@ class Layout:
         columns = zip(zip(first, *rows, strict=False), self.numeric, strict=False)
         labels = [cells for cells, is_numeric in columns if cells[0] and not is_numeric]
         recurs, numbers = any(cells[0] in cells[1:] for cells in labels), self.numbers(first)
-        if not (numbers or recurs):
+        if not (numbers or recurs) or first == ["", "0"]:  # as pandas saves a Series
             return True
         has_word = any(word[0].isalpha() for word in self.words(first))
         heads_groups = any(4 * len({*cells}) < len(cells) for cells in labels)

@@ -59,7 +59,10 @@ def parse(
     titles = [(line, cells) for line, cells in layout.sample.items() if heading != line < first]
     left_out = abridged([*starmap(_quoted, titles + comments + footer)]) or "nothing"
     named = f"names from line {heading}" if heading else "no line of names"
-    return _without_margins(table, given), "; ".join([named, *notes, f"left out {left_out}"])
+    table = _without_margins(table, given)
+    n_empty = len(names) - table.shape[1]
+    notes += [f"empty columns dropped at the edge: {n_empty}"] if n_empty else []
+    return table, "; ".join([named, *notes, f"left out {left_out}"])
 
 
 def distinct(names: Iterable[object]) -> list[str]:
