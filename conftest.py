@@ -11,12 +11,13 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1"}
 
 # What a student's computer has to do. The rest is the instructor's, or needs Chromium.
-STUDENTS_SIDE = "lectures/", "solutions/", "tests/test_"
-INSTRUCTORS = "assignments", "distribution", "exam", "faults", "lastfm", "released", "umap"
+STUDENTS_SIDE = "lectures/", "solutions/", "tests/course_utils/", "tests/course_tools/test_"
+NEEDS_UMAP_LEARN = "tests/course_utils/test_umap.py"
 
 # Each of these runs the lectures once more. `.ci/run` asks for them with `-m thorough`.
-THOROUGH = "tests/browser/test_site.py", "tests/test_lastfm_lectures.py"
-THOROUGH += "tests/browser/test_lab.py::test_every_slide", "tests/test_released_notebooks.py::test_a_released"
+THOROUGH = "tests/browser/test_site.py", "tests/notebooks/test_lastfm_lectures.py"
+THOROUGH += ("tests/browser/test_lab.py::test_every_slide",)
+THOROUGH += ("tests/notebooks/test_released_notebooks.py::test_a_released",)
 
 # `picture` does the work outside the widget's callback, where an error cannot be swallowed.
 MOVE_EVERY_CONTROL = """
@@ -47,8 +48,7 @@ class NotebookWithSliders(IPyNbFile):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        is_instructors = item.nodeid.removeprefix("tests/test_").startswith(INSTRUCTORS)
-        if item.nodeid.startswith(STUDENTS_SIDE) and not is_instructors:
+        if item.nodeid.startswith(STUDENTS_SIDE) and not item.nodeid.startswith(NEEDS_UMAP_LEARN):
             item.add_marker(pytest.mark.student)
         if item.nodeid.startswith(THOROUGH):
             item.add_marker(pytest.mark.thorough)

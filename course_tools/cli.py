@@ -5,7 +5,7 @@ import io
 import sys
 from pathlib import Path
 
-from course_utils.validation import InputError, check_positive, check_whole
+from course_utils._input import InputError, check_positive, check_whole
 
 
 def parser() -> argparse.ArgumentParser:

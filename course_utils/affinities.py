@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from ._numerics.blocks import in_threads, row_blocks
+from ._fast.blocks import in_threads, row_blocks
+from ._input import Array, Table, as_points, check_perplexity, check_size
 from .distances import every_row
 from .neighbors import graph, search_others
-from .validation import Array, Table, as_points, check_perplexity, check_size
 
 MAX_DENSE_ROWS = 6_000  # the size of the 2008 paper's runs
 EXACT_UP_TO = 500  # rows; up to here every pair is cheap enough to keep

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from . import pca
-from ._numerics.eigen import leading_scores
-from ._numerics.ordering import neighbors_together
-from .validation import Array
+from ._fast.eigen import leading_scores
+from ._fast.ordering import neighbors_together
+from ._input import Array
 
 N_STEPS = 750
 EARLY_STEPS = 250

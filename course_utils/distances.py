@@ -21,10 +21,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
-from . import validation as valid
-from ._numerics import eigen, rounding, search
-from ._numerics.blocks import row_blocks
-from .validation import Array, Columns, InputError, Table
+from . import _input as valid
+from ._fast import eigen, rounding, search
+from ._fast.blocks import row_blocks
+from ._input import Array, Columns, InputError, Table
 
 METRICS = "euclidean", "cosine", "precomputed"
 WITH_KL = *METRICS, "kl"

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from . import validation as valid
-from ._numerics.blocks import one_blas_thread
-from ._numerics.eigen import bottom_eigenpairs
+from . import _input as valid
+from ._fast.blocks import one_blas_thread
+from ._fast.eigen import bottom_eigenpairs
+from ._input import Array, Table
 from .distances import distinct_rows
 from .graphs import connected_neighbors
 from .neighbors import graph
 from .pca import fix_signs
-from .validation import Array, Table
 
 MAX_ROWS = 50_000
 

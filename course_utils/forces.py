@@ -19,9 +19,9 @@ import numpy as np
 from numba import njit, prange
 from scipy import sparse
 
-from ._numerics import grid
-from ._numerics.blocks import n_threads
-from .validation import Array
+from ._fast import grid
+from ._fast.blocks import n_threads
+from ._input import Array
 
 Coordinates = tuple[Array, ...]  # a contiguous array per axis lets the CPU take many j at once
 Forces = tuple[Array, Array, Array]  # each point's attraction, repulsion and sum of t

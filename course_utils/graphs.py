@@ -2,9 +2,9 @@
 
 from scipy.sparse.csgraph import connected_components
 
+from ._input import Array, check_whole
 from .distances import Data
 from .neighbors import SplitGraphError, graph, nearest_neighbors, search_others, smallest_joining_k
-from .validation import Array, check_whole
 
 USUAL_K = 12
 MAX_LINKS = 2_000_000

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
+from . import _input as valid
 from . import mds
-from . import validation as valid
-from ._numerics.blocks import one_blas_thread, row_blocks
-from ._numerics.progress import progress
+from ._fast.blocks import one_blas_thread, row_blocks
+from ._fast.progress import progress
+from ._input import Array, Table
 from .distances import distinct_rows
 from .graphs import connected_neighbors
 from .neighbors import graph
-from .validation import Array, Table
 
 MAX_ROWS = mds.MAX_ROWS
 

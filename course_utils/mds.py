@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from . import validation as valid
-from ._numerics.blocks import one_blas_thread
-from ._numerics.eigen import top_eigenpairs
+from . import _input as valid
+from ._fast.blocks import one_blas_thread
+from ._fast.eigen import top_eigenpairs
+from ._input import Array, Table
 from .distances import every_row
 from .pca import fix_signs
-from .validation import Array, Table
 
 MAX_ROWS = 6_000
 

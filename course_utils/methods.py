@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import eigenmaps, isomap, lle, mds, pca, tsne, umap
+from ._input import check_choice
 from .distances import Data
-from .validation import check_choice
 
 
 @dataclass(frozen=True, kw_only=True)

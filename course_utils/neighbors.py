@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from ._input import Array, InputError, Table, check_whole
 from .distances import WITH_KL, every_row
 from .distances import distance_blocks as distance_blocks
 from .distances import kl_divergences as kl_divergences
 from .distances import squared_distances as squared_distances
-from .validation import Array, InputError, Table, check_whole
 
 
 def nearest_neighbors(X: Table, n_neighbors: int, *, metric: str = "euclidean") -> Array:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ._numerics.rounding import varies_by_rounding
-from .validation import (
+from ._fast.rounding import varies_by_rounding
+from ._input import (
     Array,
     Columns,
     Table,

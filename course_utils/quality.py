@@ -10,10 +10,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ._numerics.blocks import in_threads, one_blas_thread, row_blocks
-from ._numerics.ranks import Ranks, mean_ranks, neighbors_in_map, ranker, ranks_in_data
+from ._fast.blocks import in_threads, one_blas_thread, row_blocks
+from ._fast.ranks import Ranks, mean_ranks, neighbors_in_map, ranker, ranks_in_data
+from ._input import Array, InputError, Table, as_points, check_same_order, check_same_rows, check_whole
 from .distances import Data, distinct_rows, every_row
-from .validation import Array, InputError, Table, as_points, check_same_order, check_same_rows, check_whole
 
 MOST_ROWS_IN_PAIRS = 2_000
 MOST_REMEMBERED_DISTANCES = 4_000_000

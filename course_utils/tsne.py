@@ -14,9 +14,10 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
-from . import validation as valid
-from ._numerics.blocks import one_blas_thread
-from ._numerics.progress import progress
+from . import _input as valid
+from ._fast.blocks import one_blas_thread
+from ._fast.progress import progress
+from ._input import Array, Table
 from .affinities import calibrate, sparse_joint_probabilities
 from .affinities import conditional_probabilities as conditional_probabilities
 from .affinities import joint_probabilities as joint_probabilities
@@ -24,7 +25,6 @@ from .descent import EARLY_EXAGGERATION, N_STEPS, descend, descend_in_two_phases
 from .descent import paper_momentum as paper_momentum
 from .distances import Data, distinct_rows, every_row
 from .neighbors import graph
-from .validation import Array, Table
 
 MAX_ROWS = 150_000
 MAX_ROWS_IN_3D = 30_000  # the grid is for flat maps

@@ -11,13 +11,13 @@ from scipy import sparse
 from scipy.optimize import curve_fit
 from scipy.sparse.csgraph import connected_components
 
+from . import _input as valid
 from . import eigenmaps
-from . import validation as valid
-from ._numerics.blocks import one_blas_thread
+from ._fast.blocks import one_blas_thread
+from ._input import Array, InputError, Table
 from .descent import pca_start
 from .distances import Data, distinct_rows
 from .neighbors import graph, search_others
-from .validation import Array, InputError, Table
 
 MAX_ROWS = 150_000
 MAX_LINKS = 5_000_000
@@ -112,7 +112,7 @@ def fit(
     :param init: "spectral" (Laplacian eigenmaps of the graph), "pca" or "random".
     :param negative_sample_rate: how many random points repel, for each link that attracts.
     """
-    from ._numerics.sampling import (
+    from ._fast.sampling import (
         descend_by_sampling,  # here, so that importing the course loads no compiler
     )
 

@@ -24,7 +24,7 @@ def survives(copy, module, tests, right, wrong):
     path = copy / "course_utils" / module
     source = path.read_text("utf-8")
     path.write_text(source.replace(right, wrong), "utf-8")
-    files = [f"tests/test_{name}.py" for name in tests.split()]
+    files = [next(copy.glob(f"tests/**/test_{name}.py")) for name in tests.split()]
     run = subprocess.run([sys.executable, "-B", "-m", "pytest", "-xq", *files], cwd=copy, capture_output=True)
     path.write_text(source, "utf-8")
     return b" failed" not in run.stdout and run.returncode >= 0  # an error in collecting proves nothing

@@ -3,7 +3,7 @@
 import json
 import re
 
-from course_tools.publishing.assignments import load_assignments
+from course_tools.assignments import load_assignments
 from course_utils.paths import COURSE
 
 

@@ -8,8 +8,9 @@ import zipfile
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from course_tools import assignments
+from course_tools.assignments import history
 from course_tools.cli import main
-from course_tools.publishing import assignments, history
 
 DOUBLE, HALF = "def double(x):\n    return 2 * x", "def half(x):\n    return x / 2"
 SECRET = 987654

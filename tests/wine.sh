@@ -37,6 +37,6 @@ windows 'C:\python\python.exe' course.py start '..\my work' --no-open
 windows '.venv\Scripts\python.exe' -m pip install --quiet hypothesis
 windows '.venv\Scripts\python.exe' -c 'import locale; assert locale.getencoding() == "cp1252"'
 windows '.venv\Scripts\python.exe' -m pytest -q -m student "$@" \
-    --ignore=tests/{browser,grading,test_assignments.py,test_distribution.py,test_umap.py,test_upgrading.py} --ignore-glob='tests/test_exam*' tests
+    --ignore=tests/course_utils/test_umap.py tests/course_utils tests/course_tools/test_installing.py
 cd '../my work/lectures' # outside the course's folder, so that the package has to be found
 windows '..\..\course\.venv\Scripts\python.exe' -m pytest -q --nbval-lax --nbval-current-env 07_tsne.ipynb

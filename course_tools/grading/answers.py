@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
 
-from ..publishing.assignments import TEXT_STUB, grade_id
+from ..assignments import TEXT_STUB, grade_id
 from .notebook import Cell, Notebook
 
 LONGEST_OUTPUT = 5_000  # characters

@@ -8,7 +8,7 @@ from pathlib import Path
 from symtable import symtable
 from typing import Any
 
-from ..publishing.assignments import Assignment, functions_in, grade_id
+from ..assignments import Assignment, functions_in, grade_id
 from .files import UngradableError
 from .notebook import Notebook
 from .program import Step, program, saw_it_pass

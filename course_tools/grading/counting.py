@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
 from .folder import load_rosters
 from .records import Record, find_record, load_records, save_record

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ..publishing.assignments import functions_in, question_of, statements_in
+from ..assignments import functions_in, question_of, statements_in
 from .autograde import FATAL, Result, Run, functions_tested
 from .notebook import Cell, Notebook
 from .program import cells_called

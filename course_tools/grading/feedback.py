@@ -4,8 +4,8 @@ import re
 from html import escape
 from pathlib import Path
 
-from ..publishing.assignments import question_of
-from ..publishing.pages import page
+from ..assignments import question_of
+from ..assignments.pages import page
 from .autograde import FATAL
 from .counting import Standing
 from .marks import Marks, mark_of

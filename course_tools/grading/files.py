@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
 LARGEST_NOTEBOOK, LARGEST_ZIP = 50_000_000, 200_000_000  # bytes
 DEEPEST_ZIP = 2

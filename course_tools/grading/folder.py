@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from course_utils._input import InputError
 from course_utils.tables.export import write_whole
-from course_utils.validation import InputError
 
 from .roster import Roster
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
-from ..publishing import assignments
-from ..publishing.assignments import Assignment, grade_id, load_assignments
-from ..publishing.history import versions_of
+from .. import assignments
+from ..assignments import Assignment, grade_id, load_assignments
+from ..assignments.history import versions_of
 from . import autograde
 from .files import UngradableError
 from .folder import check_folder, save_roster

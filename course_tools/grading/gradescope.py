@@ -8,11 +8,11 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from course_utils._input import InputError
 from course_utils.paths import COURSE
-from course_utils.validation import InputError
 
-from ..publishing import assignments
-from ..publishing.assignments import load_assignments, question_of
+from .. import assignments
+from ..assignments import load_assignments, question_of
 from ..publishing.build import RELEASED
 from .counting import standings
 from .feedback import verdict

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from course_utils.tables.export import write_whole
 
-from ..publishing.assignments import Assignment
+from ..assignments import Assignment
 from .files import LARGEST_NOTEBOOK, File, UngradableError, list_files
 from .notebook import read_notebook
 from .records import Record, load_records, save_record

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
+from course_utils._input import InputError
 from course_utils.tables import read_with_lines, write_table
-from course_utils.validation import InputError
 
 from .counting import Standing
 from .roster import as_number

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..assignments import TEXT_STUB, Assignment, grade_id, question_of, statements_in
 from ..carry_over import is_note
-from ..publishing.assignments import TEXT_STUB, Assignment, grade_id, question_of, statements_in
 from .files import UngradableError
 
 

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from ..publishing.assignments import grade_id, is_setup, question_of, statements_in
+from ..assignments import grade_id, is_setup, question_of, statements_in
 from .notebook import Cell, Notebook
 
 

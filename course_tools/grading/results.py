@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from course_utils._input import InputError
 from course_utils.tables.export import write_whole
-from course_utils.validation import InputError
 
-from ..publishing.assignments import grade_id, points, question_of
+from ..assignments import grade_id, points, question_of
 from . import autograde, doubts
 from .answers import as_code, written_answers
 from .feedback import DISARMED

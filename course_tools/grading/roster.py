@@ -8,7 +8,7 @@ from functools import cached_property
 
 from bs4.dammit import UnicodeDammit
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
 GRADE_HEADER = r"Grade|.+ \(\d+\)|.+ Points Grade( <.*>)?|.+ \|\d+"  # Moodle, Canvas, Brightspace, Blackboard
 NAME_HEADER = r"(?i)student|(full |student )?name"

@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from course_utils._input import InputError
 from course_utils.paths import DATA, PACKAGE
-from course_utils.validation import InputError
 
 from .runner import NOT_ALLOWED
 

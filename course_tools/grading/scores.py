@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from ..publishing.assignments import question_of
+from ..assignments import question_of
 from .marks import Marks, earlier_mark, mark_of
 from .records import Record
 

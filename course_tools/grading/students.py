@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
 from .files import File
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import nbformat
 
+from course_utils._input import InputError
 from course_utils.paths import COURSE
-from course_utils.validation import InputError
 
+from ..assignments import load_assignments
+from ..assignments.history import remember
 from ..student_copy import RELEASE_TIME
-from .assignments import load_assignments
 from .exam import practice_notebook
-from .history import remember
 from .points import check_points_shown
 
 # Nothing else is released, so that a stray file cannot leak.

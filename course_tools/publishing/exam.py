@@ -9,10 +9,10 @@ from typing import Any
 import mistune
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
-from .assignments import SOLUTIONS, load_assignments
-from .pages import page
+from ..assignments import SOLUTIONS, load_assignments
+from ..assignments.pages import page
 
 PRACTICE_SEED = 0
 

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
-from .assignments import Assignment, grade_id, points, question_of
+from ..assignments import Assignment, grade_id, points, question_of
 
 NUMBER = r"(\d+(?:\.\d+)?)"
 Claim = tuple[str, list[str], float]  # where it stands, the questions that it is about, and their points

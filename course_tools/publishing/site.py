@@ -10,9 +10,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from sphinx.cmd.build import build_main
 
+from course_utils._input import InputError
 from course_utils.explore import page
 from course_utils.paths import COURSE
-from course_utils.validation import InputError
 
 from .build import exercise_files
 

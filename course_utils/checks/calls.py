@@ -16,7 +16,7 @@ LIBRARIES = {
     "openTSNE": "openTSNE",
 }
 # These hold no mathematics: the checks themselves, and a decorator that would hide the real name.
-SEEN_THROUGH = ("course_utils.checks.", "course_utils._numerics.blocks.")
+SEEN_THROUGH = ("course_utils.checks.", "course_utils._fast.blocks.")
 IMPORTING = (".<module>", ".__getattr__")
 
 

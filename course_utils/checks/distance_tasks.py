@@ -9,8 +9,8 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 
 from .. import eigenmaps, isomap, mds, pca
+from .._input import Array
 from ..neighbors import graph, nearest_neighbors
-from ..validation import Array
 from .task import Symptom, Task, like, ours, same_directions, sample, times
 
 SCIPY_GRAPHS = r"scipy\.sparse\.csgraph\..*"

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .. import lle, quality
+from .._input import Array
 from ..distances import Data, kl_divergences, squared_distances
 from ..neighbors import graph, nearest_neighbors, search, search_others
-from ..validation import Array
 from .task import Attempt, Symptom, Task, close, like, ours, same_directions, sample, times, unit_sums
 
 LIBRARY_LLE = r"sklearn\.manifold\..*|" + ours(lle.fit, lle.fit_matlab, lle.embed, lle.LLEResult.transform)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import pca
-from ..validation import Array
+from .._input import Array
 from .task import Attempt, Symptom, Task, close, like, ours, same_directions, sample
 
 LIBRARY_PCA = r"sklearn\.decomposition\..*|" + ours(pca.fit, pca.principal_axes)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from .._input import Array
 from ..distances import unit_rows
-from ..validation import Array
 from .task import Symptom, Task, like, ours, sample, times, unit_sums
 
 

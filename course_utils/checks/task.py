@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..validation import Array
+from .._input import Array
 from .calls import full_name
 
 

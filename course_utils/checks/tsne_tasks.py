@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist
 from scipy.stats import entropy, spearmanr
 
 from .. import affinities, quality, tsne
+from .._input import Array
 from ..distances import squared_distances
-from ..validation import Array
 from .task import Attempt, Symptom, Task, close, like, ours, sample, times, unit_sums
 
 LIBRARY_TSNE = r"(sklearn\.manifold|openTSNE)\..*|"

@@ -9,8 +9,8 @@ from scipy.optimize import brentq
 from scipy.spatial.distance import pdist
 
 from .. import umap
+from .._input import Array
 from ..distances import squared_distances
-from ..validation import Array
 from .task import Attempt, Symptom, Task, close, like, ours, sample, times, unit_sums
 
 LIBRARY_UMAP = r"umap\..*|"

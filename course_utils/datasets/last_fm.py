@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pooch
 
-from ..validation import Array, InputError
+from .._input import Array, InputError
 from .tastes import Tastes
 
 URL = "https://files.grouplens.org/datasets/hetrec2011/hetrec2011-lastfm-2k.zip"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from .._input import Array, check_whole
 from ..paths import DATA
-from ..validation import Array, check_whole
 from .tastes import Tastes
 
 # MovieLens gives a film several genres and a map needs one: the first of these that applies.

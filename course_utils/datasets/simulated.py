@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ..validation import Array, check_whole
+from .._input import Array, check_whole
 from .tastes import Tastes
 
 GENRES = np.array(["electronic", "folk", "hip-hop", "indie", "metal"])

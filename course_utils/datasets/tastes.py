@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from ..validation import Array, Table, as_table, check_whole
+from .._input import Array, Table, as_table, check_whole
 
 
 @dataclass(frozen=True, eq=False)

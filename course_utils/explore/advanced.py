@@ -7,8 +7,8 @@ import numpy as np
 
 from .. import eigenmaps, tsne
 from .. import umap as umap_method
+from .._input import Array, InputError, Table
 from ..neighbors import nearest_neighbors
-from ..validation import Array, InputError, Table
 from .alignment import MapAligner
 from .controls import slider
 from .live import MapExplorer

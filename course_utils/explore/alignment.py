@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from ..validation import Array
+from .._input import Array
 
 REMEMBERED_MAPS = 100
 

@@ -10,8 +10,8 @@ import ipywidgets as widgets
 import matplotlib
 from matplotlib.figure import Figure
 
+from .._input import InputError
 from ..plots.style import STYLE, WIDTH
-from ..validation import InputError
 from .controls import Explorer, choice, slider
 
 REMEMBERED_PICTURES = 100

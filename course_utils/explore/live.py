@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from .._numerics.blocks import one_blas_thread
-from ..validation import Array, Table, as_points, check_whole
+from .._fast.blocks import one_blas_thread
+from .._input import Array, Table, as_points, check_whole
 from . import page
 from .controls import Explorer
 from .points import describe, set_apart

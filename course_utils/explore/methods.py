@@ -10,10 +10,10 @@ import pandas as pd
 
 from .. import lle as lle_method
 from .. import tsne as tsne_method
+from .._input import Array, InputError, Table, check_whole
 from ..methods import CORE, METHODS, Method, method_called
 from ..neighbors import SplitGraphError, search_others
 from ..plots.style import COLORS, GREY
-from ..validation import Array, InputError, Table, check_whole
 from .alignment import MapAligner
 from .controls import choice, slider
 from .live import REMEMBERED_SCENES, MapExplorer

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from .._input import InputError
 from ..tables.export import write_whole
-from ..validation import InputError
 
 VIEW = Path(__file__).with_name("view")
 MODULES = (

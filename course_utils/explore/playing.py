@@ -7,11 +7,11 @@ from itertools import chain, islice
 import numpy as np
 
 from .. import tsne as tsne_method
+from .._input import Array, InputError, Table
 from ..affinities import calibrate, neighbors_needed, sparse_joint
 from ..descent import EARLY_STEPS, N_STEPS, descend_in_two_phases, pca_start
 from ..neighbors import search_others
 from ..tsne import SNAPSHOT_EVERY
-from ..validation import Array, InputError, Table
 from .live import MapExplorer
 from .methods import perplexity_slider
 from .points import packed

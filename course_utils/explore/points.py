@@ -10,9 +10,9 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from PIL import Image
 
+from .._input import Array, InputError, Table, check_size
 from ..plots.maps import are_groups, in_order
 from ..plots.style import COLORS
-from ..validation import Array, InputError, Table, check_size
 
 THUMBNAIL = 48  # pixels, at most
 MOST_IMAGE_PIXELS = 64_000_000

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from .. import pca, quality
-from .._numerics.ranks import neighbors_in_map
+from .._fast.ranks import neighbors_in_map
+from .._input import Array, Table, as_table, check_same_order, check_same_rows, column_names
 from ..distances import Data, distinct_rows
 from ..neighbors import nearest_neighbors
-from ..validation import Array, Table, as_table, check_same_order, check_same_rows, column_names
 from .points import amounts, describe, packed
 
 N_NEIGHBORS = 10

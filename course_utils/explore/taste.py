@@ -7,8 +7,8 @@ from functools import cache
 import pandas as pd
 
 from .. import lle
+from .._input import InputError, Table
 from ..datasets import Tastes
-from ..validation import InputError, Table
 from .alignment import MapAligner
 from .controls import choice, slider
 from .live import MapExplorer

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .. import validation as valid
-from .._numerics.blocks import one_blas_thread
+from .. import _input as valid
+from .._fast.blocks import one_blas_thread
+from .._input import Array, Table
 from ..distances import WITH_KL, Data, distinct_rows
 from ..neighbors import SplitGraphError, is_split, nearest_neighbors, smallest_joining_k
-from ..validation import Array, Table
 from .steps import LLEMap, check_k, embed, largest_k, reconstruction_weights
 
 MAX_ROWS = 50_000

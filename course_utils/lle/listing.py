@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import scipy.linalg
 
-from .. import validation as valid
-from .._numerics.blocks import one_blas_thread
-from .._numerics.progress import progress
+from .. import _input as valid
+from .._fast.blocks import one_blas_thread
+from .._fast.progress import progress
+from .._input import Array, Table
 from ..distances import kl_divergences, smooth, squared_distances
 from ..neighbors import SplitGraphError, count_closed_groups, graph, is_split, smallest_joining_k
-from ..validation import Array, Table
 from .steps import LLEMap, check_k, embed, largest_k, local_grams, reconstruction_weights
 
 MAX_LISTING_ROWS = 3_000

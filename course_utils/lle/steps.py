@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from .._numerics.blocks import in_threads, one_blas_thread, row_blocks
-from .._numerics.eigen import bottom_eigenpairs_of_square
+from .._fast.blocks import in_threads, one_blas_thread, row_blocks
+from .._fast.eigen import bottom_eigenpairs_of_square
+from .._input import Array, Table, check_whole
 from ..distances import every_row
 from ..neighbors import graph
 from ..pca import fix_signs
-from ..validation import Array, Table, check_whole
 
 MAX_LINKS = 2_000_000  # N x K
 

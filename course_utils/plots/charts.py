@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation import Array, Table
+from .._input import Array, Table
 from .style import COLORS, GREY, plain
 
 

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-from ..validation import Array, Table, check_same_order, check_same_rows
+from .._input import Array, Table, check_same_order, check_same_rows
 
 LONGEST_NAME = 26
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from matplotlib.transforms import Bbox
 
-from ..validation import Array, Table, check_same_order, check_same_rows
+from .._input import Array, Table, check_same_order, check_same_rows
 from .labels import names, shorten
 from .style import COLORS, GREY, MARKERS, plain
 

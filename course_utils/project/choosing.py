@@ -13,10 +13,10 @@ from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr
 
 from .. import lle, mds, quality
+from .._input import Array, InputError, check_choice
 from ..distances import Data, distinct_rows, every_row
 from ..methods import METHODS, Method
 from ..neighbors import SplitGraphError
-from ..validation import Array, InputError, check_choice
 from .preparing import Recipe
 
 TRIED = {"K": (5, 8, 12, 20, 30, 50), "perplexity": (3, 5, 10, 30, 50, 100)}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation import InputError
+from .._input import InputError
 
 CODE_NAME = re.compile(
     r"(?i)(^|[^a-z])(id|code|key|nr|no|zip|postcode|row( names?| number)?|rownames|index|year|date|timestamp"

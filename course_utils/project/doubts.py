@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
+from .._input import Array
 from ..distances import Data
 from ..neighbors import nearest_neighbors
 from ..tables.cells import abridged
-from ..validation import Array
 from .preparing import Recipe, count_distinct
 
 

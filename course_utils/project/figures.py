@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from .. import plots
+from .._input import Array, Table
 from ..neighbors import nearest_neighbors
 from ..plots.labels import shorten
-from ..validation import Array, Table
 
 SHOWN_FEATURES = 6
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from .._input import InputError, Table
 from ..tables import read_with_lines
 from ..tables.parse import distinct
-from ..validation import InputError, Table
 from .columns import as_list, check_columns, is_named_like_a_code
 from .preparing import tell
 

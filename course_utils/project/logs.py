@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import pandas as pd
 
-from ..validation import InputError, check_size, check_whole
+from .._input import InputError, check_size, check_whole
 from .columns import check_columns
 
 FEWEST_PARTNERS = 5

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .. import pca
+from .._input import Array, InputError, as_points, check_choice, check_whole
 from ..distances import METRICS, smooth, unit_rows
-from ..validation import Array, InputError, as_points, check_choice, check_whole
 
 
 def shares(counts: Array) -> Array:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from .. import explore, quality
+from .._input import check_choice, check_whole
 from ..explore.methods import side_by_side
 from ..explore.scene import MEASURE_NAMES, subject_of
 from ..neighbors import nearest_neighbors
 from ..tables import write_table
-from ..validation import check_choice, check_whole
 from . import choosing, figures
 from .choosing import OFFERED
 from .intake import distinct

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from ..validation import Array, InputError, Table, as_distances, check_choice
+from .._input import Array, InputError, Table, as_distances, check_choice
 from . import choosing, doubts
 from .choosing import OFFERED, Trial
 from .columns import as_list, check_columns, column_roles

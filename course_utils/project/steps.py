@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..validation import InputError, Table
+from .._input import InputError, Table
 from . import figures, intake, reports, stages
 from .columns import as_list
 from .preparing import Recipe

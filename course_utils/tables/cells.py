@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation import InputError
+from .._input import InputError
 
 MISSING = {"", *"NA N/A n/a na n.a. N.A. #N/A NaN nan NULL null None ? - – . .. ... … : ***".split()}
 CODE = re.compile(r"0\d+|\d{16,}|((25[0-5]|(2[0-4]|1\d|[1-9])?\d)(\.(?!$)|$)){4}")  # 007, a card, an IP

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..validation import InputError
+from .._input import InputError
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:

@@ -14,7 +14,7 @@ import scipy.io
 from bs4.dammit import UnicodeDammit
 from scipy import sparse
 
-from ..validation import InputError, check_size
+from .._input import InputError, check_size
 
 MAX_MEGABYTES, MAX_CELLS = 200, 150_000_000
 EXPORTS = {

@@ -7,7 +7,7 @@ from statistics import mode
 
 import numpy as np
 
-from ..validation import Array, InputError
+from .._input import Array, InputError
 from .cells import fitting_marks, holds_numbers, to_number
 from .text import COMMENT, Text
 

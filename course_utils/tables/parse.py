@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation import InputError
+from .._input import InputError
 from .cells import CODE, MISSING, abridged, convert, decimal_mark
 from .layout import Layout
 from .rows import even_rows, parsed

@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
-from ..validation import InputError, check_choice, check_whole
+from .._input import InputError, check_choice, check_whole
 from . import formats
 from .parse import parse
 from .text import SEPARATORS, separator, split_at, without_flags

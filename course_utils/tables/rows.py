@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation import InputError
+from .._input import InputError
 from .text import COMMENT, Record, Text
 
 

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from statistics import multimode
 from typing import Any, NamedTuple
 
-from ..validation import InputError
+from .._input import InputError
 from .cells import FLAGGED, fitting_marks, holds_numbers
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "::": "colons", " ": "blanks"}

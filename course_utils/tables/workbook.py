@@ -11,7 +11,7 @@ from xml.etree.ElementTree import ParseError
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
 
-from ..validation import InputError, check_size
+from .._input import InputError, check_size
 from .cells import decimal_mark
 from .formats import chosen
 

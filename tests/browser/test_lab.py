@@ -93,7 +93,7 @@ def test_a_clicker_steps_through_the_show_and_does_no_harm(open_tab):
 
 def test_a_long_fit_shows_its_progress_and_leaves_nothing_behind(open_tab):
     slow = """import time
-from course_utils._numerics.progress import progress
+from course_utils._fast.progress import progress
 for _ in progress("Fitting", range(40)):
     time.sleep(0.1)"""
     tab = open_tab("slow.ipynb", slow)

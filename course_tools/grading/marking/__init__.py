@@ -6,8 +6,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ...assignments import load_assignments
 from ...launch import run_lab
-from ...publishing.assignments import load_assignments
 from ..folder import require_grades
 from ..reports import write_reports
 

@@ -6,9 +6,9 @@ from typing import Any
 import anywidget
 import traitlets
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
-from ...publishing.pages import MATHS_STYLE
+from ...assignments.pages import MATHS_STYLE
 from ..marks import Marks, mark_of, read_marks
 from ..reports import write_reports
 from .pile import Paper, Piles

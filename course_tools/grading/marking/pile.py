@@ -7,9 +7,9 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from course_utils.validation import InputError
+from course_utils._input import InputError
 
-from ...publishing.assignments import Assignment, question_of
+from ...assignments import Assignment, question_of
 from ..answers import as_code
 from ..counting import standings
 from ..feedback import verdict

@@ -14,9 +14,9 @@ from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 
 from course_utils import datasets, lle, methods, project, quality, write_table
+from course_utils._input import InputError
 from course_utils.paths import COURSE
 from course_utils.project import choosing
-from course_utils.validation import InputError
 
 matplotlib.use("agg")
 LOG = pd.DataFrame(

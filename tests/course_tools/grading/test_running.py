@@ -21,8 +21,8 @@ from tiny_course import (
     work,
 )
 
+from course_tools import assignments
 from course_tools.grading import autograde, grade
-from course_tools.publishing import assignments
 
 
 def inserted(place, source, kind=new_code_cell):

@@ -9,11 +9,11 @@ from typing import Any
 
 import nbformat
 
+from course_utils._input import InputError
 from course_utils.tables.export import write_whole
-from course_utils.validation import InputError
 
-from . import assignments
-from .assignments import Assignment
+from .. import assignments
+from . import Assignment
 
 
 def versions_of(current: Assignment) -> list[Assignment]:

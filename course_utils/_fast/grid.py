@@ -17,7 +17,7 @@ import numpy as np
 from numba import njit
 from scipy import fft
 
-from ..validation import Array
+from .._input import Array
 from .blocks import row_blocks
 
 WIDEST_SPACING = 0.5  # t falls to a half within a distance of 1

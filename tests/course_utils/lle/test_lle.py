@@ -13,7 +13,7 @@ from sklearn.manifold import LocallyLinearEmbedding
 from sklearn.manifold._locally_linear import barycenter_weights
 
 from course_utils import datasets, lle, neighbors
-from course_utils._numerics import eigen
+from course_utils._fast import eigen
 
 CASES = sorted((Path(__file__).parent / "matlab_cases").glob("*.npz"))
 

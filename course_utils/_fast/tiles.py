@@ -10,7 +10,7 @@ from itertools import pairwise, starmap
 import numpy as np
 from numba import njit
 
-from ..validation import Array
+from .._input import Array
 from .blocks import in_threads, one_blas_thread
 from .search import centered_together
 

@@ -12,9 +12,7 @@ import pytest
 from nbclient import NotebookClient
 from samples import released_notebooks
 
-from course_tools.cli import main
-from course_tools.grading.notebook import calls_allowed, read_notebook
-from course_tools.publishing.assignments import (
+from course_tools.assignments import (
     Assignment,
     functions_in,
     grade_id,
@@ -22,8 +20,10 @@ from course_tools.publishing.assignments import (
     load_assignments,
     question_of,
 )
+from course_tools.assignments.history import versions_of
+from course_tools.cli import main
+from course_tools.grading.notebook import calls_allowed, read_notebook
 from course_tools.publishing.build import exercise_files
-from course_tools.publishing.history import versions_of
 from course_utils.checks import cells
 from course_utils.checks.practice import TASKS
 from course_utils.paths import COURSE

@@ -16,8 +16,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
+from course_utils._input import InputError
 from course_utils.paths import COURSE
-from course_utils.validation import InputError
 
 SOLUTIONS = COURSE / "solutions"
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError"

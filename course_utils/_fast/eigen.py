@@ -7,7 +7,7 @@ import scipy.linalg
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
-from ..validation import Array
+from .._input import Array
 from .blocks import row_blocks
 from .ordering import neighbors_together
 from .progress import progress

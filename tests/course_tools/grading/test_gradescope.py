@@ -12,9 +12,9 @@ from tiny_course import (
     work,
 )
 
+from course_tools import assignments
 from course_tools.cli import main
 from course_tools.grading import gradescope, sandbox
-from course_tools.publishing import assignments
 from course_utils.paths import COURSE
 
 

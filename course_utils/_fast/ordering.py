@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from ..validation import Array
+from .._input import Array
 
 
 def neighbors_together(links: sparse.csr_array) -> tuple[Array, Array]:

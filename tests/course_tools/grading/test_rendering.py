@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from course_tools import assignments
 from course_tools.grading.rendering import render
-from course_tools.publishing import assignments
 
 
 def parsed(text, folder=Path()):

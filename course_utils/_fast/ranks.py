@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._input import Array, check_whole
 from ..neighbors import search_others
-from ..validation import Array, check_whole
 
 TIE = 1e-9
 

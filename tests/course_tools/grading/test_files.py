@@ -13,10 +13,10 @@ from tiny_course import (
     work,
 )
 
+from course_tools import assignments
 from course_tools.cli import main
 from course_tools.grading import grade
 from course_tools.grading.intake import Intake
-from course_tools.publishing import assignments
 
 RIGHT, HALF_RIGHT = work(), work(WRONG)
 

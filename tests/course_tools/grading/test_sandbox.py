@@ -15,8 +15,8 @@ from tiny_course import (
     work,
 )
 
+from course_tools import assignments
 from course_tools.grading import sandbox
-from course_tools.publishing import assignments
 from course_utils.paths import COURSE
 
 
@@ -58,7 +58,7 @@ def double(x):
 def command(course):
     """The real command in a process of its own, on the tiny course."""
     program = f"""import sys; from pathlib import Path
-from course_tools import cli; from course_tools.publishing import assignments
+from course_tools import cli; from course_tools import assignments
 assignments.SOLUTIONS = Path({str(course.solutions)!r}); sys.exit(cli.main())"""
     return [sys.executable, "-c", program, "grade", course.inbox, "--out", course.out, "--timeout", "3"]
 

@@ -11,7 +11,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
 from course_utils import pca, quality
-from course_utils._numerics.ranks import ranks_in_data
+from course_utils._fast.ranks import ranks_in_data
 
 
 @given(st.integers(0, 1000), st.integers(1, 12))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from ..validation import Array
+from .._input import Array
 from .blocks import in_threads, n_threads, one_blas_thread, row_blocks
 
 MOST_COLUMNS_FOR_A_TREE = 10  # beyond this a k-d tree is slower than trying every pair

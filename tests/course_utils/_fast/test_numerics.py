@@ -7,7 +7,7 @@ from samples import blobs, noise
 from scipy.spatial.distance import cdist
 
 from course_utils import affinities, datasets, forces, neighbors, quality, tsne
-from course_utils._numerics import grid, search, tiles
+from course_utils._fast import grid, search, tiles
 
 TABLES = {
     "noise": noise(400, 30),

@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 
-from ..validation import Array
+from .._input import Array
 from .blocks import row_blocks
 
 SAMPLE_ROWS = 128

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from ..validation import Array
+from .._input import Array
 from .progress import progress
 
 # A power costs more than all the rest of a step, so the forces are looked up. The leading 14 bits of a

@@ -13,12 +13,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from samples import RELEASE, released_notebooks
 
 from course_tools import student_copy
+from course_tools.assignments import load_assignments
+from course_tools.assignments.history import versions_of
 from course_tools.carry_over import carried_over, key, version_of
 from course_tools.cli import main
 from course_tools.grading.notebook import read_notebook
-from course_tools.publishing.assignments import load_assignments
 from course_tools.publishing.build import exercise_files
-from course_tools.publishing.history import versions_of
 
 PCA = "exercises/02_pca.ipynb"
 
