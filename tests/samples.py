@@ -8,11 +8,12 @@ import numpy as np
 from numpy.random import default_rng
 
 RELEASE = Path(__file__).parent / "release_0_1_0"
+RELEASE_0_2_0 = Path(__file__).parent / "release_0_2_0"
 
 
-def released_notebooks():
-    """The notebooks of release 0.1.0, by their path in it."""
-    with zipfile.ZipFile(RELEASE / "notebooks.zip") as archive:
+def released_notebooks(release=RELEASE):
+    """The notebooks of a release (0.1.0 by default), by their path in it."""
+    with zipfile.ZipFile(release / "notebooks.zip") as archive:
         return {name: nbformat.reads(archive.read(name).decode(), 4) for name in archive.namelist()}
 
 
