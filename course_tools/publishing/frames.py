@@ -1,6 +1,10 @@
-"""An explorer's pictures as files, for a site that has no Python. This runs in the lecture's kernel.
+"""Save an explorer's pictures as files, so that its sliders work on a static site without Python.
 
-Each file is a script that hands over its data, because a page opened from a disk may fetch nothing else.
+This code runs in the lecture's kernel. A *frame* is the picture for one setting of the controls. A control's
+*stops* are the values for which frames are saved.
+
+Each file is a small script that passes its data to the page. JSON files would not work, because a page that is
+opened from a disk may load scripts but may not fetch other files.
 """
 
 import base64
@@ -15,29 +19,34 @@ import pandas as pd
 from PIL import Image
 
 from course_utils.explore.controls import Explorer
-from course_utils.explore.live import LiveMap
-from course_utils.explore.page import as_javascript
-from course_utils.explore.points import packed
-from course_utils.explore.scene import Scene, Subject
+from course_utils.explore.html_page import as_javascript
+from course_utils.explore.live_map import LiveMap
+from course_utils.explore.points import as_bytes
+from course_utils.explore.scene import PointSet, Scene
 
 
-def write_frames(widget: Explorer | LiveMap, folder: Path, most: int) -> None:
-    """`index.js` lists the controls' stops, and `2-0.js` is the picture at stops 2 and 0."""
+def write_frames(widget: Explorer | LiveMap, folder: Path, max_frames: int) -> None:
+    """Write about `max_frames` frames of the widget, or fewer, into a new folder.
+
+    `index.js` lists the stops of each control. `2-0.js` is the frame with the first control at stop 2 and the
+    second at stop 0. A live map has no controls, and its one frame is `only.js`.
+    """
     folder.mkdir(parents=True)
     controls = widget.controls if isinstance(widget, Explorer) else []
-    stops, subjects = choose_stops(controls, most), list[Subject]()
-    for places in itertools.product(*(range(len(values)) for values in stops)):
-        setting = [values[place] for values, place in zip(stops, places, strict=True)]
+    stops = choose_stops(controls, max_frames)
+    written_point_sets: list[PointSet] = []
+    for stop_numbers in itertools.product(*(range(len(values)) for values in stops)):
+        setting = [values[number] for values, number in zip(stops, stop_numbers, strict=True)]
         picture = widget.picture(*setting) if isinstance(widget, Explorer) else widget.scene
         if isinstance(picture, Scene):
-            if picture.subject not in subjects:
-                _write(folder / f"points-{len(subjects)}.js", picture.subject.points)
-                _write(folder / f"features-{len(subjects)}.js", _for_a_lasso(picture.subject.features))
-                subjects.append(picture.subject)
-            content = {"subject": subjects.index(picture.subject), "frame": picture.frame}
+            if picture.points not in written_point_sets:
+                _write_point_set(folder, len(written_point_sets), picture.points)
+                written_point_sets.append(picture.points)
+            content = {"subject": written_point_sets.index(picture.points), "frame": picture.frame}
         else:
-            content = {"image": _image_address(picture)}
-        _write(folder / f"{'-'.join(map(str, places)) or 'only'}.js", content)
+            content = {"image": _webp_data_url(picture)}
+        name = "-".join(map(str, stop_numbers)) if controls else "only"
+        _write_script(folder / f"{name}.js", content)
     index = [
         {
             "description": control.description,
@@ -47,54 +56,84 @@ def write_frames(widget: Explorer | LiveMap, folder: Path, most: int) -> None:
         }
         for control, values in zip(controls, stops, strict=True)
     ]
-    _write(folder / "index.js", index)
+    _write_script(folder / "index.js", index)
 
 
-def choose_stops(controls: list[Any], most: int) -> list[list[Any]]:
-    """A menu keeps all its options. Sliders of n stops keep n^power, so that there are about `most` pictures."""
-    stops = [[*control.options] if _is_menu(control) else _all_stops(control) for control in controls]
-    n_pictures = math.prod(map(len, stops))
-    if n_pictures <= most:
-        return stops
-    of_menus = math.prod(len(control.options) for control in controls if _is_menu(control))
-    power = math.log(max(most / of_menus, 1)) / math.log(max(n_pictures / of_menus, 2))
-    return [
-        values if _is_menu(control) else _thinned(values, round(len(values) ** power), control.value)
-        for control, values in zip(controls, stops, strict=True)
-    ]
+def choose_stops(controls: list[Any], max_frames: int) -> list[list[Any]]:
+    """Return the stops of each control, chosen so that there are at most about `max_frames` combinations.
+
+    A menu keeps all its options. If there are too many combinations, a slider with n values keeps n ** exponent
+    of them, with the same exponent for every slider.
+    """
+    all_values = [_all_values(control) for control in controls]
+    n_combinations = math.prod(len(values) for values in all_values)
+    if n_combinations <= max_frames:
+        return all_values
+
+    n_menu_combinations = math.prod(len(control.options) for control in controls if _is_menu(control))
+    slider_combinations_wanted = max(max_frames / n_menu_combinations, 1)
+    slider_combinations = max(n_combinations / n_menu_combinations, 2)
+    exponent = math.log(slider_combinations_wanted) / math.log(slider_combinations)
+    stops = []
+    for control, values in zip(controls, all_values, strict=True):
+        if _is_menu(control):
+            stops.append(values)
+        else:
+            stops.append(_subsample(values, round(len(values) ** exponent), control.value))
+    return stops
 
 
 def _is_menu(control: Any) -> bool:
     return hasattr(control, "options")
 
 
-def _all_stops(slider: Any) -> list[Any]:
-    count = int((slider.max - slider.min) / slider.step + 1e-9) + 1
-    return sorted({slider.value, *(round(slider.min + n * slider.step, 10) for n in range(count))})
+def _all_values(control: Any) -> list[Any]:
+    """Return every value that a menu or a slider can take."""
+    if _is_menu(control):
+        return list(control.options)
+    n_values = int((control.max - control.min) / control.step + 1e-9) + 1
+    values = {round(control.min + n * control.step, 10) for n in range(n_values)}
+    return sorted({control.value} | values)
 
 
-def _thinned(values: list[Any], count: int, start: Any) -> list[Any]:
-    """Both ends and the start stay. For K or the perplexity it is ratios that matter, and so get equal room."""
+def _subsample(values: list[Any], count: int, start: Any) -> list[Any]:
+    """Return about `count` of a slider's values, always including both ends and the value `start`.
+
+    Positive values are spaced by equal ratios, because ratios are what matters for K and the perplexity.
+    """
     spacing = np.geomspace if values[0] > 0 else np.linspace
-    aims = spacing(values[0], values[-1], max(count, 2))
-    return sorted({start, *(values[abs(np.array(values) - aim).argmin()] for aim in aims)})
+    targets = spacing(values[0], values[-1], max(count, 2))
+    closest_values = {values[abs(np.array(values) - target).argmin()] for target in targets}
+    return sorted({start} | closest_values)
 
 
-def _for_a_lasso(features: pd.DataFrame | None) -> dict[str, Any]:
-    """Each feature at 256 levels, and how many of its standard deviations one level is."""
+def _write_point_set(folder: Path, number: int, points: PointSet) -> None:
+    """Write the data that all the frames of the same points share."""
+    _write_script(folder / f"points-{number}.js", points.description)
+    _write_script(folder / f"features-{number}.js", _quantized_features(points.features))
+
+
+def _quantized_features(features: pd.DataFrame | None) -> dict[str, Any]:
+    """Round each feature to one of 256 levels, so that the page can describe a selection from a small file.
+
+    "steps" gives the size of one level of each feature, in standard deviations of that feature.
+    """
     varying = pd.DataFrame() if features is None else features.loc[:, features.max() > features.min()]
-    level = (varying.max() - varying.min()) / 255
+    level_size = (varying.max() - varying.min()) / 255
+    levels = ((varying - varying.min()) / level_size).round()
     return {
-        "names": [*map(str, varying)],
-        "steps": (level / varying.std()).tolist(),
-        "levels": packed(((varying - varying.min()) / level).round().to_numpy().T, "u1"),
+        "names": [str(name) for name in varying],
+        "steps": (level_size / varying.std()).tolist(),
+        "levels": as_bytes(levels.to_numpy().T, "u1"),
     }
 
 
-def _image_address(png: bytes) -> str:
-    Image.open(io.BytesIO(png)).save(smaller := io.BytesIO(), "webp", lossless=True, quality=20, method=1)
-    return f"data:image/webp;base64,{base64.b64encode(smaller.getvalue()).decode()}"
+def _webp_data_url(png: bytes) -> str:
+    """Convert a PNG image to lossless WebP, which is smaller, and return it as a data URL."""
+    webp = io.BytesIO()
+    Image.open(io.BytesIO(png)).save(webp, "webp", lossless=True, quality=20, method=1)
+    return f"data:image/webp;base64,{base64.b64encode(webp.getvalue()).decode()}"
 
 
-def _write(path: Path, data: Any) -> None:
+def _write_script(path: Path, data: Any) -> None:
     path.write_text(f"document.currentScript.deliver({as_javascript(data)})", "ascii")

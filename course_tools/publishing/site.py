@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError
 from sphinx.cmd.build import build_main
 
 from course_utils._input import InputError
-from course_utils.explore import page
+from course_utils.explore import html_page
 from course_utils.paths import COURSE
 
 from .build import exercise_files
@@ -71,8 +71,10 @@ def _gather(source: Path) -> None:
         for name in MENU
     )
     files["index.md"] = files.pop("README.md") + "".join(menus).encode()
-    files["docs/static/explorers.js"] = f"(() => {{\n{page.script(WEB / 'explorers.js')}\n}})();".encode()
-    files["docs/static/site.css"] = page.STYLE.encode() + (WEB / "site.css").read_bytes()
+    files["docs/static/explorers.js"] = (
+        f"(() => {{\n{html_page.joined_script(WEB / 'explorers.js')}\n}})();".encode()
+    )
+    files["docs/static/site.css"] = html_page.STYLE_SHEET.encode() + (WEB / "site.css").read_bytes()
     for name, content in files.items():
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         (source / name).write_bytes(content)

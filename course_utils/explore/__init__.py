@@ -1,11 +1,17 @@
-"""Sliders and live maps. Python turns settings into arrays; the browser, with `view/`, draws them."""
+"""Interactive maps, and sliders that refit a method while you watch.
 
-from .advanced import exaggeration, isomap, umap
-from .figures import sliders
-from .live import map
-from .methods import compare, lle, tsne_gallery
-from .playing import tsne
-from .taste import tastes
+An *explorer* is a row of controls (sliders and menus) above a picture. When a control changes, Python computes
+the new map as arrays. The JavaScript in `view/` then draws those arrays in the browser.
+
+`explore.map` shows one finished map. The other functions fit the maps themselves.
+"""
+
+from .comparisons import compare, exaggeration, tsne_gallery
+from .figure_explorer import sliders
+from .knn_explorers import isomap, lle, umap
+from .live_map import map
+from .taste_explorer import tastes
+from .tsne_explorer import tsne
 
 __all__ = [
     "compare",

@@ -1,29 +1,32 @@
-"""Keep a map from flipping or spinning as a slider moves. Its orientation means nothing."""
+"""Keep a map from flipping or rotating as a slider moves.
+
+The orientation of a map means nothing, so two similar fits can come out as mirror images. That would hide the
+real change from the viewer.
+"""
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from .._input import Array
 
-REMEMBERED_MAPS = 100
+MAX_STORED_MAPS = 100
 
 
 class MapAligner:
-    """Turns each new map to face the same way as the map of the nearest setting seen so far."""
+    """Rotates or reflects each new map to match the earlier map whose slider value is closest."""
 
     def __init__(self) -> None:
-        self.seen: dict[float, Array] = {}
+        self.earlier_maps: dict[float, Array] = {}
 
-    def rotation(self, setting: float, Y: Array) -> Array:
-        """The rotation or reflection R for which Y @ R looks most like that map."""
-        centered, R = Y - Y.mean(axis=0), np.eye(Y.shape[1])
-        if self.seen:
-            R, _ = orthogonal_procrustes(centered, self.seen[min(self.seen, key=lambda s: abs(s - setting))])
-        if len(self.seen) >= REMEMBERED_MAPS:
-            del self.seen[next(iter(self.seen))]
-        self.seen[setting] = centered @ R
-        return R
-
-    def turn(self, setting: float, Y: Array) -> Array:
-        """Y, turned."""
-        return Y @ self.rotation(setting, Y)
+    def align(self, slider_value: float, Y: Array) -> Array:
+        """Return the map Y after the rotation or reflection, and store it as a reference for later maps."""
+        centered = Y - Y.mean(axis=0)
+        rotation = np.eye(Y.shape[1])
+        if self.earlier_maps:
+            closest_value = min(self.earlier_maps, key=lambda value: abs(value - slider_value))
+            rotation, _ = orthogonal_procrustes(centered, self.earlier_maps[closest_value])
+        if len(self.earlier_maps) >= MAX_STORED_MAPS:
+            oldest_value = next(iter(self.earlier_maps))
+            del self.earlier_maps[oldest_value]
+        self.earlier_maps[slider_value] = centered @ rotation
+        return Y @ rotation

@@ -1,4 +1,8 @@
-"""What is known of the points apart from their places. It goes to the browser once, as `PointsData`."""
+"""Describe the points to the browser: their names, colours and images, but not their positions.
+
+This description does not change when a slider moves, so it is sent only once. Its fields are listed under
+`PointsData` in `view/types.d.ts`.
+"""
 
 import base64
 import io
@@ -11,78 +15,105 @@ from matplotlib.colors import to_hex
 from PIL import Image
 
 from .._input import Array, InputError, Table, check_size
-from ..plots.maps import are_groups, in_order
+from ..plots.groups import are_groups, are_numbers, largest_groups, legend_order
 from ..plots.style import COLORS
 
-THUMBNAIL = 48  # pixels, at most
-MOST_IMAGE_PIXELS = 64_000_000
+MAX_THUMBNAIL_SIDE = 48  # pixels
+MAX_THUMBNAIL_PIXELS = 64_000_000  # in all the thumbnails together
+MAX_FEATURES_LISTED = 8
 
 
-def describe(count: int, labels: Table, names: Table, images: Table) -> dict[str, Any]:
-    """`view/types.d.ts` has the fields. As in `plots.scatter`, labels that are mostly distinct text are names."""
-    table = pd.DataFrame(labels)
+def describe_points(n_points: int, labels: Table, names: Table, images: Table) -> dict[str, Any]:
+    """Return the description of the points. `labels`, `names` and `images` are as in `explore.map`.
+
+    As in `plots.scatter`, a single column of text labels that are mostly different is used as the names.
+    """
+    label_table = pd.DataFrame(labels)
     if labels is not None and np.ndim(labels) == 1:
-        table.columns = [getattr(labels, "name", None) or "label"]
-        if names is None and table.dtypes.iloc[0].kind == "O" and not are_groups(labels):
-            names, table = labels, pd.DataFrame()
+        label_table.columns = [getattr(labels, "name", None) or "label"]
+        is_text = label_table.dtypes.iloc[0].kind == "O"
+        if names is None and is_text and not are_groups(labels):
+            names = labels
+            label_table = pd.DataFrame()
     return {
-        "count": count,
+        "count": n_points,
         "names": None if names is None else [str(name) for name in names],
-        "colorings": [coloring(str(title), column) for title, column in table.items()],
-        "sheet": None if images is None else _contact_sheet(np.asarray(images)),
+        "colorings": [coloring(str(title), column) for title, column in label_table.items()],
+        "sheet": None if images is None else _sprite_sheet(np.asarray(images)),
         "palette": COLORS,
         "scale": [to_hex(color) for color in colormaps["viridis"](np.linspace(0.05, 0.95, 32))],
     }
 
 
-def set_apart(features: pd.DataFrame, rows: Array, most: int = 8) -> "pd.Series[float]":
-    """The features whose mean in these rows differs most from the rest's, in standard deviations of all rows."""
-    inside = np.isin(np.arange(len(features)), rows)
+def distinguishing_features(features: pd.DataFrame, selected_rows: Array) -> "pd.Series[float]":
+    """Return the features whose mean differs most between the selected rows and the other rows.
+
+    Each value is the difference of the two means, in standard deviations of the whole column.
+    """
+    is_selected = np.isin(np.arange(len(features)), selected_rows)
     varying = features.loc[:, features.max() > features.min()]
-    gaps = ((varying[inside].mean() - varying[~inside].mean()) / varying.std()).dropna()
-    return gaps.iloc[np.argsort(-gaps.abs().to_numpy(), kind="stable")[:most]]
+    differences = ((varying[is_selected].mean() - varying[~is_selected].mean()) / varying.std()).dropna()
+    largest_first = np.argsort(-differences.abs().to_numpy(), kind="stable")
+    return differences.iloc[largest_first[:MAX_FEATURES_LISTED]]
 
 
-def packed(values: Array, dtype: str = "<f4") -> bytes:
-    """As a typed array in the browser reads them."""
+def as_bytes(values: Array, dtype: str = "<f4") -> bytes:
+    """Return the values as the bytes of a JavaScript typed array. The default type is little-endian float32."""
     return np.ascontiguousarray(values, dtype).tobytes()
 
 
 def coloring(title: str, column: "pd.Series[Any]") -> dict[str, Any]:
-    """Groups, or amounts if the column holds many different numbers."""
-    if column.dtype.kind in "fiu" and not are_groups(column) and column.notna().any():
+    """Describe how to colour the points by this column.
+
+    A column with many different numbers gets a colour scale. Any other column gets one colour for each group.
+    """
+    if are_numbers(column) and not are_groups(column) and column.notna().any():
         values = column.astype(float).replace([np.inf, -np.inf], np.nan).to_numpy()
-        return amounts(title, values, float(np.nanmin(values)), float(np.nanmax(values)))
-    by_size = list(column.dropna().astype(object).value_counts().index)  # the commonest get the colours
-    groups = in_order(by_size[: len(COLORS)], column.dtype.kind in "fiu")
-    groups += by_size[len(COLORS) :]
-    codes = pd.Index(groups, dtype=object).get_indexer(column.astype(object))
-    return {"title": title, "groups": [*map(str, groups)], "values": packed(codes)}
+        return scale_coloring(title, values, float(np.nanmin(values)), float(np.nanmax(values)))
+    # The viewer gives its colours to the first groups in the list, and draws the remaining groups in grey.
+    by_size = largest_groups(column)
+    groups = legend_order(by_size[: len(COLORS)], are_numbers(column)) + by_size[len(COLORS) :]
+    group_numbers = pd.Index(groups, dtype=object).get_indexer(column.astype(object))
+    return {"title": title, "groups": [str(group) for group in groups], "values": as_bytes(group_numbers)}
 
 
-def amounts(title: str, values: Array, low: float, high: float) -> dict[str, Any]:
-    """A colouring along a scale from `low` to `high`."""
-    shares = (values - low) / (high - low or 1)
-    return {"title": title, "range": [low, high], "values": packed(shares)}
+def scale_coloring(title: str, values: Array, low: float, high: float) -> dict[str, Any]:
+    """Describe how to colour the points by `values`, on a colour scale from `low` to `high`."""
+    return {"title": title, "range": [low, high], "values": as_bytes(_to_unit_range(values, low, high))}
 
 
-def _contact_sheet(images: Array) -> dict[str, Any]:
-    """All the images as one PNG, row by row. Grey ones are drawn as ink on paper."""
-    is_grey = images.ndim == 3
-    if images.dtype.kind not in "biuf" or not (is_grey or (images.ndim == 4 and images.shape[3] == 3)):
+def _to_unit_range(values: Array, low: float, high: float) -> Array:
+    """Rescale the values so that `low` becomes 0 and `high` becomes 1. If the two are equal, only shift them."""
+    width = high - low if high != low else 1
+    return (values - low) / width
+
+
+def _sprite_sheet(images: Array) -> dict[str, Any]:
+    """Shrink the images to thumbnails, and arrange them row by row in one PNG image."""
+    is_greyscale = images.ndim == 3
+    is_rgb = images.ndim == 4 and images.shape[3] == 3
+    if images.dtype.kind not in "biuf" or not (is_greyscale or is_rgb):
         raise InputError(
-            f"images must be numbers, N x height x width or N x height x width x 3, but its shape is "
-            f"{images.shape}. For rows of 784 pixels, pass X.reshape(-1, 28, 28)."
+            "images must be numbers in the shape N x height x width (x 3 for colour), but it holds "
+            f"{images.dtype} in the shape {images.shape}. For rows of 784 pixels, pass X.reshape(-1, 28, 28)."
         )
-    shrink = min(1, THUMBNAIL / max(images.shape[1:3]))
-    height, width = (max(1, round(side * shrink)) for side in images.shape[1:3])
-    check_size("explore.map", len(images) * width * height, MOST_IMAGE_PIXELS, "Pass fewer images.", "pixels")
-    low, high, columns = float(np.nanmin(images)), float(np.nanmax(images)), int(np.ceil(len(images) ** 0.5))
-    sheet = Image.new("L" if is_grey else "RGB", (columns * width, columns * height))
+    scale = min(1, MAX_THUMBNAIL_SIDE / max(images.shape[1:3]))
+    height, width = (max(1, round(side * scale)) for side in images.shape[1:3])
+    n_pixels = len(images) * width * height
+    check_size("explore.map", n_pixels, MAX_THUMBNAIL_PIXELS, "Pass fewer images.", "pixels")
+
+    low, high = float(np.nanmin(images)), float(np.nanmax(images))
+    n_columns = int(np.ceil(len(images) ** 0.5))
+    sheet = Image.new("L" if is_greyscale else "RGB", (n_columns * width, n_columns * height))
     for number, image in enumerate(images):
-        shades = np.nan_to_num((image - low) / (high - low or 1))
-        picture = Image.fromarray((255 * (1 - shades if is_grey else shades)).round().astype(np.uint8))
-        sheet.paste(picture.resize((width, height)), (number % columns * width, number // columns * height))
-    sheet.save(content := io.BytesIO(), "png")
-    address = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
-    return {"address": address, "width": width, "height": height, "columns": columns}
+        brightness = np.nan_to_num(_to_unit_range(image, low, high))
+        if is_greyscale:
+            brightness = 1 - brightness  # Large values are dark, like ink on paper.
+        thumbnail = Image.fromarray((255 * brightness).round().astype(np.uint8)).resize((width, height))
+        row, column = divmod(number, n_columns)
+        sheet.paste(thumbnail, (column * width, row * height))
+
+    png = io.BytesIO()
+    sheet.save(png, "png")
+    data_url = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    return {"address": data_url, "width": width, "height": height, "columns": n_columns}

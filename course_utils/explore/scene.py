@@ -1,146 +1,61 @@
-"""From arrays to what the browser needs in order to draw maps, and to answer the pointer without Python."""
+"""Convert maps into the data that the browser draws.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+A *scene* is everything on the screen for one setting of the controls. It has two parts:
+
+- The *points* (see `points.py`) stay the same when a slider moves.
+- The *frame* changes. It holds one *panel* for each map, and optionally a chart and *links*. The links are the
+  lines from a point to its neighbours, which appear when the mouse is over that point.
+
+The browser receives all of this in advance, so it can respond to the mouse without calling Python.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .. import pca, quality
-from .._fast.ranks import neighbors_in_map
-from .._input import Array, Table, as_table, check_same_order, check_same_rows, column_names
-from ..distances import Data, distinct_rows
-from ..neighbors import nearest_neighbors
-from .points import amounts, describe, packed
+from .._input import Array, Table, as_table, column_names
+from .points import as_bytes
 
-N_NEIGHBORS = 10
-MEASURE_NAMES = {"neighbours kept": "kNN recall"}
-
-Part = dict[str, Any]  # of a frame: `view/types.d.ts` lists the fields of each
+#: A dictionary that is sent to the browser. `view/types.d.ts` lists the fields of each kind.
+ViewData = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SearchedOnce(Data):
-    """Remembers its points' neighbours, since every move of a slider asks for them again."""
+class PointSet:
+    """What all the maps of the same points have in common."""
 
-    found: list[Array] = field(default_factory=list, init=False, repr=False)
-
-    def nearest(self, points: Array, k: int) -> tuple[Array, Array]:
-        if points is not self.points:
-            return super().nearest(points, k)
-        if not self.found or self.found[0].shape[1] < k:
-            self.found[:] = super().nearest(points, k)
-        return self.found[0][:, :k], self.found[1][:, :k]
-
-
-@dataclass(frozen=True, eq=False)
-class Subject:
-    """A table that is being explored, with what every map of it shares."""
-
-    points: Part
-    data: Data | None = None
-    X: Table = None  #: as it was given, unless it holds distances
+    description: ViewData  #: the result of `describe_points`
+    feature_table: Table = None  #: the columns that describe a selection of points, if there are any
 
     @cached_property
     def features(self) -> pd.DataFrame | None:
-        """The columns that can set a selection apart."""
-        if self.X is None:
+        """The feature table as a DataFrame of numbers with named columns, or None if there is no such table."""
+        if self.feature_table is None:
             return None
-        values = as_table(self.X)
-        return pd.DataFrame(
-            values, columns=column_names(self.X) or [f"column {j}" for j in range(values.shape[1])]
-        )
-
-    @cached_property
-    def coordinates(self) -> Array:
-        """Every row as the metric sees it: what PCA maps, and what is drawn as the data."""
-        return self.rows.coordinates()[self.rows.copy_of]
-
-    @property
-    def rows(self) -> Data:
-        """The data, for the callers that need it."""
-        assert self.data is not None
-        return self.data
-
-    @cached_property
-    def nearest(self) -> Array:
-        """The true neighbours of each distinct row."""
-        return nearest_neighbors(self.rows, max(1, min(N_NEIGHBORS, (len(self.rows.points) - 1) // 2)))
-
-    @cached_property
-    def scorer(self) -> Callable[..., dict[str, float]]:
-        """The work on the data is done once."""
-        return quality.scorer(self.rows)
-
-    def true_links(self) -> Part:
-        """Each row's nearest in the data."""
-        return links("Nearest in the data:", self.rows.first_rows[self.nearest][self.rows.copy_of])
-
-    def nearest_in(self, Y: Array) -> Array:
-        """As many neighbours of each distinct row, in a map."""
-        return neighbors_in_map(Y[self.rows.first_rows], self.nearest.shape[1])
-
-    def recall(self, in_map: Array) -> Part:
-        """A colouring by the share of each row's true neighbours that are its nearest in the map too."""
-        kept = (self.nearest[:, :, None] == in_map[:, None, :]).sum(axis=(1, 2)) / in_map.shape[1]
-        return amounts("kNN recall", kept[self.rows.copy_of], 0, 1)
-
-    def measured_panel(self, title: str, Y: Array) -> Part:
-        """A map of this table, with its quality measures underneath."""
-        in_map = self.nearest_in(Y)
-        measures = self.scorer(Y, in_map)
-        footer = [f"{MEASURE_NAMES.get(name, name)} {value:.2f}" for name, value in measures.items()]
-        footer += ["3-D: drag to turn"] if Y.shape[1] == 3 else []
-        return panel(title, Y, footer, recall=self.recall(in_map))
-
-    @cached_property
-    def data_panel(self) -> Part:
-        """The data itself; with more than three features, its first two principal components."""
-        X = self.coordinates
-        if X.shape[1] > 3:
-            return panel("The data", pca.fit(X, 2).embedding, ["PC1 across, PC2 up"])
-        if X.shape[1] == 3:  # a Swiss roll is then seen nearly end on
-            return panel("The data", X[:, [0, 2, 1]], ["3-D: drag to turn"])
-        return panel("The data", X, [", ".join(["feature 1 across", "feature 2 up"][: X.shape[1]])])
-
-
-def subject_of(
-    X: Table, labels: Table = None, names: Table = None, images: Table = None, metric: str = "euclidean"
-) -> Subject:
-    """Refuses labels, names or images that do not go with X's rows."""
-    data = SearchedOnce(**vars(distinct_rows(X, metric)))
-    check_rows_match(X, len(data.copy_of), labels=labels, names=names, images=images)
-    points = describe(len(data.copy_of), labels, names, images)
-    if isinstance(X, pd.DataFrame) and not X.index.equals(pd.RangeIndex(len(X))):
-        points["index"] = {"title": str(X.index.name or "index"), "values": [*map(str, X.index)]}
-    return Subject(points, data, None if metric == "precomputed" else X)
-
-
-def check_rows_match(table: Table, count: int, **others: Table) -> None:
-    """Each of the others has an entry for each row of the table, in its order."""
-    for name, values in others.items():
-        if values is not None:
-            check_same_rows(name, range(len(values)), count)
-            check_same_order(name, values, table)
+        values = as_table(self.feature_table)
+        names = column_names(self.feature_table) or [f"column {j}" for j in range(values.shape[1])]
+        return pd.DataFrame(values, columns=names)
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """All that is on screen for one setting of the controls."""
+    """Everything on the screen for one setting of the controls."""
 
-    subject: Subject
-    panels: Sequence[Part]
-    links: Part | None = None
-    chart: Part | None = None
-    is_finished: bool = True
+    points: PointSet
+    panels: Sequence[ViewData]
+    links: ViewData | None = None
+    chart: ViewData | None = None
+    is_finished: bool = True  #: False for a preview of a fit that is still running
 
     @property
-    def frame(self) -> Part:
-        """The part that changes with the setting."""
+    def frame(self) -> ViewData:
+        """The part of the scene that changes when a control changes."""
         return {
-            "panels": [*self.panels],
+            "panels": list(self.panels),
             "links": self.links,
             "chart": self.chart,
             "isFinished": self.is_finished,
@@ -148,26 +63,42 @@ class Scene:
 
 
 def in_unit_box(Y: Array) -> Array:
-    """Centred, and scaled alike on all axes so as to reach from -1 to 1."""
+    """Centre the map Y, and scale all its axes by the same factor so that the longest runs from -1 to 1."""
     centered = Y - (Y.max(axis=0) + Y.min(axis=0)) / 2
-    return centered / (abs(centered).max() or 1)
+    half_width = abs(centered).max()
+    return centered / (half_width if half_width > 0 else 1)
 
 
-def panel(title: str, Y: Array, footer: Sequence[str] = (), **more: Any) -> Part:
-    """A map in 1, 2 or 3 dimensions."""
-    xyz = np.pad(in_unit_box(Y), [(0, 0), (0, 3 - Y.shape[1])])
-    return {"title": title, "dimensions": Y.shape[1], "xyz": packed(xyz), "footer": [*footer], **more}
-
-
-def no_map(title: str, problem: object) -> Part:
-    """Says why there is no map, in its place."""
-    return {"title": title, "problem": f"No picture. {problem}", "footer": []}
-
-
-def links(title: str, nearest: Array, strengths: Array | None = None) -> Part:
-    """What lights up when a point is pointed at: N x K neighbours, and perhaps a number for each."""
+def panel(title: str, Y: Array, footer: Sequence[str] = (), **extra_fields: Any) -> ViewData:
+    """Return a panel that shows the map Y, which has 1, 2 or 3 columns. `footer` is the text under the map."""
+    n_dimensions = Y.shape[1]
+    xyz = np.pad(in_unit_box(Y), [(0, 0), (0, 3 - n_dimensions)])
     return {
         "title": title,
-        "nearest": packed(nearest, "<i4"),
-        "strengths": None if strengths is None else packed(strengths),
+        "dimensions": n_dimensions,
+        "xyz": as_bytes(xyz),
+        "footer": list(footer),
+        **extra_fields,
     }
+
+
+def error_panel(title: str, error: object) -> ViewData:
+    """Return a panel that shows an error message instead of a map."""
+    return {"title": title, "problem": f"No picture. {error}", "footer": []}
+
+
+def links(title: str, neighbors: Array, strengths: Array | None = None) -> ViewData:
+    """Return the links from each point to its neighbours.
+
+    `neighbors` is N x K, and holds row numbers. `strengths` optionally gives each link a weight or a length.
+    """
+    return {
+        "title": title,
+        "nearest": as_bytes(neighbors, "<i4"),
+        "strengths": None if strengths is None else as_bytes(strengths),
+    }
+
+
+def lle_links(result: Any) -> ViewData:
+    """Return the links from each point to its neighbours in an LLE result, with LLE's weights."""
+    return links("True neighbours and weights (dashed if negative):", result.neighbors, result.weights)

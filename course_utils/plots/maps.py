@@ -1,7 +1,9 @@
-"""Pictures of points. Further keywords (`title`, `xlabel`, ...) go to `ax.set`."""
+"""Pictures of points: scatter plots, maps, and things to draw on top of a map.
 
-import re
-from collections.abc import Iterable
+In each function, `ax` is the matplotlib axes to draw on, and it is also the return value. Extra keyword arguments
+(`**settings`), such as `title` and `xlabel`, are passed on to `ax.set`.
+"""
+
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,11 @@ from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from matplotlib.transforms import Bbox
 
 from .._input import Array, Table, check_same_order, check_same_rows
-from .labels import names, shorten
-from .style import COLORS, GREY, MARKERS, plain
+from .groups import are_groups, are_numbers, largest_groups, legend_order
+from .point_names import names, shorten
+from .style import COLORS, GREY, MARKERS, escape_math
 
-LEFT_OVER = "(others)"
+SEGMENTS_PER_PATH = 500  # Matplotlib draws several short paths faster than one very long path.
 
 
 def scatter(
@@ -25,9 +28,13 @@ def scatter(
     size: float | None = None,
     **settings: Any,
 ) -> Any:
-    """Points in 2-D or 3-D. Labels may be groups (colour and marker), amounts (colour) or names.
+    """Draw a scatter plot in 2-D or 3-D.
 
-    `key` is the title of the legend or colour bar; `None` leaves it out.
+    :param Y: the coordinates, with a row for each point.
+    :param labels: a label for each point. Labels that form groups get a colour and a marker for each group.
+        Many different numbers get a colour scale. Many different texts are written as the points' names.
+    :param key: the title of the legend or colour bar, or None to leave it out.
+    :param size: the diameter of a marker. By default, more points get smaller markers.
     """
     check_same_order("labels", labels, Y)
     Y = np.asarray(Y, dtype=float)
@@ -38,12 +45,12 @@ def scatter(
     if labels is None:
         ax.plot(*Y.T, "o", color=COLORS[0], markersize=size, markeredgewidth=0, alpha=0.85)
     elif are_groups(labels):
-        _groups(ax, Y, labels, key, size)
-    elif labels.dtype.kind in "fiu":
+        _draw_groups(ax, Y, labels, key, size)
+    elif are_numbers(labels):
         dots = ax.scatter(*Y.T, c=labels.astype(float), s=size**2, linewidths=0, zorder=2, plotnonfinite=True)
         dots.set_cmap(dots.get_cmap().with_extremes(bad=GREY))
         if key is not None:
-            ax.figure.colorbar(dots, ax=ax, label=plain(key), shrink=0.85)
+            ax.figure.colorbar(dots, ax=ax, label=escape_math(key), shrink=0.85)
     else:
         scatter(ax, Y, size=size)
         names(ax, Y, labels)
@@ -51,60 +58,65 @@ def scatter(
     return ax
 
 
-def in_order(groups: Iterable[Any], are_numbers: bool) -> list[Any]:
-    """As a legend lists them: "week 2" comes before "week 10"."""
-    if are_numbers:
-        return sorted(groups, key=float)
-    return sorted(groups, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(name)))
-
-
-def are_groups(labels: Table) -> bool:
-    """Numbers are groups if there are few of them; text is, unless it is mostly distinct names."""
-    labels = pd.Series(labels)
-    return 0 < labels.nunique() <= max(len(COLORS), 0 if labels.dtype.kind in "fiu" else len(labels) // 2)
-
-
-def _groups(ax: Any, Y: Array, labels: "pd.Series[Any]", key: str | None, size: float) -> None:
-    common = labels.dropna().astype(object).value_counts().index[: len(COLORS)]
-    numeric = labels.dtype.kind in "fiu"
+def _draw_groups(ax: Any, Y: Array, labels: "pd.Series[Any]", legend_title: str | None, size: float) -> None:
+    """Give each of the largest groups a colour and a marker, and draw all the other points in grey."""
+    colored_groups = legend_order(largest_groups(labels)[: len(COLORS)], are_numbers(labels))
     handles, texts = [], []
-    for group, color, marker in zip(in_order(common, numeric), COLORS, MARKERS, strict=False):
-        rows = labels.isin([group]).to_numpy()
-        handles += ax.plot(*Y[rows].T, marker, color=color, markersize=size, markeredgewidth=0, alpha=0.85)
-        texts.append(plain(shorten(str(group))))
-    if (rest := ~labels.isin(common).to_numpy()).any():
-        handles += ax.plot(*Y[rest].T, "o", color=GREY, markersize=size, markeredgewidth=0, zorder=1.5)
-        texts.append(LEFT_OVER if labels[rest].notna().any() else "(missing)")
-    if key is not None:
-        beside = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handlelength": 1, "labelspacing": 0.3}
-        ax.legend(handles, texts, title=plain(key), markerscale=10 / size, **beside)
+    for group, color, marker in zip(colored_groups, COLORS, MARKERS, strict=False):
+        in_group = labels.isin([group]).to_numpy()
+        handles += ax.plot(
+            *Y[in_group].T, marker, color=color, markersize=size, markeredgewidth=0, alpha=0.85
+        )
+        texts.append(escape_math(shorten(str(group))))
+    is_grey = ~labels.isin(colored_groups).to_numpy()
+    if is_grey.any():
+        handles += ax.plot(*Y[is_grey].T, "o", color=GREY, markersize=size, markeredgewidth=0, zorder=1.5)
+        texts.append("(others)" if labels[is_grey].notna().any() else "(missing)")
+    if legend_title is not None:
+        layout = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handlelength": 1, "labelspacing": 0.3}
+        ax.legend(handles, texts, title=escape_math(legend_title), markerscale=10 / size, **layout)
 
 
 def draw_map(ax: Any, Y: Table, labels: Table = None, **settings: Any) -> Any:
-    """Like `scatter`, for a map: equal scales, and no ticks, since its coordinates have no units."""
+    """Draw the embedding Y, which has 1, 2 or 3 columns, as a map. The arguments are as in `scatter`.
+
+    Unlike in `scatter`, the axes have equal scales, so that distances are not distorted. They have no ticks,
+    because the coordinates of a map have no units.
+    """
     check_same_order("labels", labels, Y)
     Y = np.asarray(Y, dtype=float)
+    defaults: dict[str, Any] = {}
     for number, axis in enumerate("xyz"[: Y.shape[1]], start=1):
-        settings = {f"{axis}label": f"map axis {number}", f"{axis}ticks": []} | settings
-    if Y.shape[1] == 1:  # a line
-        Y, settings = np.c_[Y, np.zeros(len(Y))], {"yticks": []} | settings
+        defaults[f"{axis}label"] = f"map axis {number}"
+        defaults[f"{axis}ticks"] = []
+    if Y.shape[1] == 1:  # Draw the points on a horizontal line.
+        Y = np.column_stack([Y, np.zeros(len(Y))])
+        defaults["yticks"] = []
     if ax.name == "3d":
         ax.xaxis.labelpad = ax.yaxis.labelpad = ax.zaxis.labelpad = -10
     else:
         ax.set_aspect("equal", adjustable="datalim")
-    return scatter(ax, Y, labels, **settings)
+    return scatter(ax, Y, labels, **(defaults | settings))
 
 
 def links(ax: Any, Y: Table, neighbors: Array, *, color: str = GREY, width: float = 0.6) -> Any:
-    """A line from each point to each neighbour in its row of `neighbors`."""
-    Y, (N, K) = np.asarray(Y, dtype=float), neighbors.shape
-    i, j = np.repeat(np.arange(N), K), neighbors.ravel()
-    i, j = np.divmod(np.unique(np.minimum(i, j) * len(Y) + np.maximum(i, j)), len(Y))  # each pair once
-    path = np.stack([Y[i], Y[j], np.full_like(Y[i], np.nan)], axis=1).reshape(-1, Y.shape[1])
-    for part in np.array_split(path.reshape(len(i), 3, -1), len(i) // 500 + 1):  # short paths draw faster
-        ax.plot(
-            *part.reshape(-1, Y.shape[1]).T, color=color, linewidth=width, zorder=1, solid_capstyle="butt"
-        )
+    """Draw a line from each point to each of its neighbours.
+
+    :param Y: the coordinates, with a row for each point.
+    :param neighbors: an N x K array, in which row i holds the row numbers of the neighbours of point i.
+    :param color: the colour of the lines.
+    :param width: the width of the lines.
+    """
+    Y = np.asarray(Y, dtype=float)
+    N, K = neighbors.shape
+    edges = np.column_stack([np.repeat(np.arange(N), K), neighbors.ravel()])
+    edges = np.unique(np.sort(edges, axis=1), axis=0)  # The edges i -> j and j -> i are the same line.
+    starts, ends = Y[edges[:, 0]], Y[edges[:, 1]]
+    # Matplotlib breaks a path at a NaN, so one path can hold many separate segments.
+    segments = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1)
+    for batch in np.array_split(segments, len(segments) // SEGMENTS_PER_PATH + 1):
+        path = batch.reshape(-1, Y.shape[1])
+        ax.plot(*path.T, color=color, linewidth=width, zorder=1, solid_capstyle="butt")
     return ax
 
 
@@ -118,32 +130,55 @@ def taste_map(
     most: int = 25,
     **settings: Any,
 ) -> Any:
-    """An LLE result drawn as in Shaw (2004): named points, with lines to their five nearest neighbours."""
+    """Draw an LLE map as in Shaw (2004), with named points and lines to each point's five nearest neighbours.
+
+    :param result: the result of `lle.fit` or `lle.fit_matlab`.
+    :param labels: a name for each point.
+    :param groups: a group for each point, such as its genre, which sets its colour.
+    :param first: the row numbers of points that are named before all others. Their names are highlighted.
+    :param most: the largest number of names to write.
+    """
     links(ax, result.embedding, result.neighbors[:, :5], color="#D5D5D5")
     draw_map(ax, result.embedding, groups, **settings)
-    ax.set_aspect("auto")  # each axis was scaled to unit length anyway, and names need the room
+    # LLE scales each axis separately, so equal scales mean little here, and the names need the room.
+    ax.set_aspect("auto")
     ax.margins(0.1)
     names(ax, result.embedding, labels, first=first, most=most)
     return ax
 
 
 def close_up(ax: Any, Y: Array, rows: Any, n_points: int = 15) -> Any:
-    """Zoom a finished map in on `rows` and the `n_points` nearest to their centre."""
+    """Zoom in on part of a map that is already drawn.
+
+    :param Y: the coordinates of all the points.
+    :param rows: the row number of the point to zoom in on, or a list of row numbers.
+    :param n_points: how many of the points nearest to the centre of `rows` must also be in view.
+    """
     rows = np.atleast_1d(rows)
-    nearest = np.argsort(((Y - Y[rows].mean(axis=0)) ** 2).sum(axis=1))[:n_points]
-    shown = Y[np.r_[rows, nearest]]
-    ax.dataLim = Bbox([shown.min(axis=0), shown.max(axis=0)])
+    squared_distances = ((Y - Y[rows].mean(axis=0)) ** 2).sum(axis=1)
+    nearest = np.argsort(squared_distances)[:n_points]
+    in_view = Y[np.concatenate([rows, nearest])]
+    ax.dataLim = Bbox([in_view.min(axis=0), in_view.max(axis=0)])
     ax.margins(0.25)
     return ax
 
 
 def thumbnails(ax: Any, Y: Array, X: Array, *, spacing: float = 0.09, zoom: float = 0.7) -> Any:
-    """Draw MNIST digits at their places, skipping any within `spacing` (of the map's size) of another."""
-    spots, shown = Y / np.ptp(Y, axis=0).max(), [0]
+    """Draw small images of MNIST digits at their positions on a map.
+
+    :param Y: the coordinates, with a row for each digit.
+    :param X: the 784 pixels of each digit.
+    :param spacing: the smallest distance between two images, as a fraction of the size of the map. A digit is
+        skipped if it is closer than this to one that is already drawn.
+    :param zoom: the factor by which each image is scaled.
+    """
+    positions = Y / np.ptp(Y, axis=0).max()
+    drawn_rows = [0]
     for row in range(1, len(Y)):
-        if abs(spots[shown] - spots[row]).max(axis=1).min() > spacing:
-            shown.append(row)
-    for row in shown:
+        distances = abs(positions[drawn_rows] - positions[row]).max(axis=1)
+        if distances.min() > spacing:
+            drawn_rows.append(row)
+    for row in drawn_rows:
         image = OffsetImage(X[row].reshape(28, 28), zoom=zoom, cmap="gray_r")
         ax.add_artist(AnnotationBbox(image, tuple(Y[row]), pad=0.02, bboxprops={"edgecolor": GREY}))
     ax.margins(0.06)

@@ -9,7 +9,7 @@ import pandas as pd
 from .. import plots
 from .._input import Array, Table
 from ..neighbors import nearest_neighbors
-from ..plots.labels import shorten
+from ..plots.point_names import shorten
 
 SHOWN_FEATURES = 6
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from .. import explore, quality
 from .._input import check_choice, check_whole
-from ..explore.methods import side_by_side
-from ..explore.scene import MEASURE_NAMES, subject_of
+from ..explore.comparisons import side_by_side
+from ..explore.explored_table import MEASURE_NAMES, explored_table
 from ..neighbors import nearest_neighbors
 from ..tables import write_table
 from . import choosing, figures
@@ -43,7 +43,7 @@ def sliders(ready: Prepared, look: Look, methods: list[str]) -> Any:
         None if each is None else np.asarray(each)[rows] for each in (look.colors(), look.names, look.images)
     )
     labels = None if colors is None else pd.Series(colors, X.index, name=look.color_by)
-    subject = subject_of(X, labels, names, images, trial.metric)
+    subject = explored_table(X, labels, names, images, trial.metric)
     return side_by_side(subject, {name: trial.method(name) for name in methods})
 
 

@@ -290,14 +290,14 @@ def test_a_descent_plays_smoothly_and_can_be_scrubbed(open_page):
 def test_points_glide_and_a_further_move_cancels_a_descent(open_tab):
     slowed = """import time
 from course_utils import datasets, explore
-from course_utils.explore import playing
+from course_utils.explore import tsne_explorer
 view = explore.tsne(datasets.mnist(200)[0])
-descend = playing.descend_in_two_phases
-playing.descend_in_two_phases = lambda *given: (time.sleep(0.01) or Y for Y in descend(*given))
+descend = tsne_explorer.descend_in_two_phases
+tsne_explorer.descend_in_two_phases = lambda *given: (time.sleep(0.01) or Y for Y in descend(*given))
 view"""
     cells = (
         slowed,
-        "print('finished', [*view.remembered], view.values)",
+        "print('finished', [*view.cached_scenes], view.values)",
         "explore.lle(*datasets.swiss_roll(300))",
     )
     tab = open_tab("cancel.ipynb", *cells, screen={"width": 1280, "height": 1700})

@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 from course_tools.cli import main
 from course_tools.publishing.frames import choose_stops
 from course_utils import datasets, pca
-from course_utils.explore.controls import choice, slider
-from course_utils.explore.points import set_apart
+from course_utils.explore.controls import menu, slider
+from course_utils.explore.points import distinguishing_features
 from course_utils.paths import COURSE
 
 expect.set_options(timeout=60_000)
@@ -109,7 +109,9 @@ def test_a_lasso_lists_the_features_that_python_would(open_page):
     listed = dict(line.split(": ") for line in page.locator(".card li").all_inner_texts())
     logs = np.log10(datasets.customers().drop(columns=["Channel", "Region"]))
     count = int(page.locator(".card b").inner_text().removesuffix(" selected"))
-    gaps = set_apart(logs, np.argsort(-pca.fit(logs).embedding[:, 0])[:count])  # those farthest to the right
+    gaps = distinguishing_features(
+        logs, np.argsort(-pca.fit(logs).embedding[:, 0])[:count]
+    )  # those farthest to the right
     assert 20 < count < 420 and [*listed] == [*gaps.index]
     np.testing.assert_allclose([*map(float, listed.values())], gaps, atol=0.06)
 
@@ -120,7 +122,7 @@ def test_another_site_is_not_replaced(tmp_path, capsys):
 
 
 def test_sliders_are_thinned_only_as_far_as_need_be():
-    K, menu = slider("K", 3, 50, 12), choice("metric", ["a", "b"])
-    assert choose_stops([K, menu], 200) == [list(range(3, 51)), ["a", "b"]]
-    assert choose_stops([K, menu], 8) == [[3, 8, 12, 20, 50], ["a", "b"]]
+    K, metric = slider("K", 3, 50, 12), menu("metric", ["a", "b"])
+    assert choose_stops([K, metric], 200) == [list(range(3, 51)), ["a", "b"]]
+    assert choose_stops([K, metric], 8) == [[3, 8, 12, 20, 50], ["a", "b"]]
     assert choose_stops([slider("r", -1, 1, 0, 0.05)], 200)[0][19:22] == [-0.05, 0, 0.05]

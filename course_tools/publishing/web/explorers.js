@@ -27,7 +27,7 @@ function controlFor({ description, isMenu, stops, start }, changed) {
   return { input, node: element("label", `${description} `, input, readout) };
 }
 
-/** What `set_apart` in `points.py` gives, which is Python's job in a notebook.
+/** What `distinguishing_features` in `points.py` gives, which is Python's job in a notebook.
  * @param {{ names: string[], steps: number[], levels: Packed }} features @param {number[]} rows @param {number} count of all rows */
 function setApart({ names, steps, levels }, rows, count) {
   if (rows.length === count) return [];

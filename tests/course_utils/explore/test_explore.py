@@ -11,7 +11,7 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist, pdist
 
 from course_utils import datasets, explore, isomap, lle, methods, quality, tsne, umap
-from course_utils.explore import figures, live
+from course_utils.explore import figure_explorer, live_map
 
 
 def control(explorer, description):
@@ -64,13 +64,13 @@ def test_the_picture_is_the_fit_with_its_measures(make, fit, name, metric):
         assert_same_shape(map_on_screen(other), Y)
 
 
-def test_lles_map_does_not_flip_or_spin():
+def test_lles_map_does_not_flip_or_rotate():
     explorer = explore.lle(datasets.swiss_roll(300)[0])
     for _ in range(8):
         before = map_on_screen(explorer)
         control(explorer, "K").value += 1
-        turn, _ = orthogonal_procrustes(map_on_screen(explorer), before - before.mean(axis=0))
-        np.testing.assert_allclose(turn, np.eye(2), atol=1e-4)
+        rotation, _ = orthogonal_procrustes(map_on_screen(explorer), before - before.mean(axis=0))
+        np.testing.assert_allclose(rotation, np.eye(2), atol=1e-4)
 
 
 def test_tsne_shows_whom_each_point_picks_and_can_replay_its_descent():
@@ -112,12 +112,12 @@ def test_a_selection_outlasts_a_slider_but_not_a_change_of_data():
     assert explorer.selection.tolist() == [] and explorer.view.points["count"] == 40
 
 
-def test_only_so_many_scenes_are_remembered(monkeypatch):
-    monkeypatch.setattr(live, "REMEMBERED_SCENES", 3)
+def test_only_so_many_scenes_are_cached(monkeypatch):
+    monkeypatch.setattr(live_map, "MAX_CACHED_SCENES", 3)
     explorer = explore.lle(sheet()[0])
     for explorer.controls[0].value in 13, 14, 12, 15:
         pass
-    assert list(explorer.remembered) == [(14,), (12,), (15,)]
+    assert list(explorer.cached_scenes) == [(14,), (12,), (15,)]
 
 
 def test_a_figures_slider_leaves_nothing_behind_and_remembers_recent_pictures():
@@ -130,7 +130,7 @@ def test_a_figures_slider_leaves_nothing_behind_and_remembers_recent_pictures():
     for explorer.controls[0].value in [*range(151), 149, 148]:
         pass
     assert drawn == list(range(151)) and living_figures() <= before
-    assert explorer.remembered.cache_info().currsize == figures.REMEMBERED_PICTURES
+    assert explorer.cached_render.cache_info().currsize == figure_explorer.MAX_CACHED_PICTURES
 
 
 @pytest.mark.parametrize("is_own", [False, True])
