@@ -1,20 +1,20 @@
-"""The final project's chores. Whatever is left out or changed is printed, or listed in the result."""
+"""The code behind the final project's notebook. Students use it through the class `Project`.
 
-from .choosing import sweep
-from .columns import check_columns, column_roles
-from .figures import legend_text
-from .logs import from_log, most_popular
-from .preparing import fill_missing, rescale
+Each step of a project prints a short report, so no row or cell is left out or changed without the student knowing.
+The class is in `steps.py`. It calls the other modules in this order:
+
+===================  =================================================================================
+`read`               `loading`
+`add_labels`         `label_files`
+`choose_columns`     `points`, which uses `columns` or `event_logs`
+`prepare`            `preparation`, which uses `missing_values`, `scaling` and `data_warnings`
+`choose_look`        `appearance`
+`sweep` and `fit`    `fitting`
+`stress_test`        `stress_test`
+the other results    `reports`, `figures` and `export`
+===================  =================================================================================
+"""
+
 from .steps import Project
 
-__all__ = [
-    "Project",
-    "check_columns",
-    "column_roles",
-    "fill_missing",
-    "from_log",
-    "legend_text",
-    "most_popular",
-    "rescale",
-    "sweep",
-]
+__all__ = ["Project"]

@@ -1,90 +1,136 @@
-"""Which columns are features. Numbers are, unless the student says otherwise; what may be an id or a code is asked."""
+"""Decide which columns are features and which are labels.
+
+A column of text is a label. A column of numbers is a feature, unless the student sets it aside. If a column of
+numbers looks like an id or a code for categories, the student must decide what it is.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._input import InputError
+from .._input import Array, InputError
 
-CODE_NAME = re.compile(
+ID_OR_CODE_NAME = re.compile(
     r"(?i)(^|[^a-z])(id|code|key|nr|no|zip|postcode|row( names?| number)?|rownames|index|year|date|timestamp"
     r"|class|label|target|cluster|group|batch|sex|gender)\W*$"
 )
-MOST_CODES = 12
+MAX_CATEGORIES = 12  # A column with more different values than this is probably not a code for categories.
 
 
 def check_columns(table: pd.DataFrame, *names: Hashable | None) -> None:
-    """Refuse a name that is not a column."""
-    if unknown := [name for name in names if name is not None and name not in table]:
-        raise InputError(f"There is no column {unknown[0]!r}. Choose from {list(table)[:40]}.")
+    """Raise an error if one of the names is not a column of the table. A name that is None is ignored."""
+    for name in names:
+        if name is not None and name not in table:
+            raise InputError(f"There is no column {name!r}. Choose from {list(table)[:40]}.")
 
 
-def as_list(names: Any) -> list[Any]:
-    """One name may be given without brackets."""
-    return [] if names is None else [names] if isinstance(names, str) or np.isscalar(names) else list(names)
+def as_list(values: Any) -> list[Any]:
+    """Return a setting as a list, so that a student may write None or a single value without brackets."""
+    if values is None:
+        return []
+    if isinstance(values, str) or np.isscalar(values):
+        return [values]
+    return list(values)
 
 
 def column_roles(table: pd.DataFrame, use: Any = (), set_aside: Any = ()) -> pd.DataFrame:
-    """Each column's role, and why: "feature", "label", or "question" until it is named in `use` or `set_aside`."""
-    use, set_aside, numbers = as_list(use), as_list(set_aside), table.select_dtypes("number", "timedelta")
-    check_columns(table, *use, *set_aside)
-    if text := [name for name in use if name not in numbers]:
-        raise InputError(f"Column {text[0]!r} holds text, so it cannot be a feature.")
-    if both := [name for name in use if name in set_aside]:
-        raise InputError(f"Column {both[0]!r} is both to be used and set aside. Choose one.")
-    chosen = dict.fromkeys(use, ("feature", "your choice")) | dict.fromkeys(
-        set_aside, ("label", "your choice")
-    )
-    doubts = _doubts(numbers)
+    """Return a table that gives each column's role, the reason for it, and its distinct and missing values.
 
-    def role(name: Hashable) -> tuple[str, str]:
-        if name in chosen:
-            return chosen[name]
+    The role is "feature" or "label". It is "question" for a column that may be an id or a code, until the student
+    lists that column in `use` (to make it a feature) or in `set_aside` (to make it a label).
+    """
+    use, set_aside = as_list(use), as_list(set_aside)
+    numbers = table.select_dtypes(include="number", exclude="timedelta")
+    check_columns(table, *use, *set_aside)
+    for name in use:
+        if name not in numbers:
+            raise InputError(f"Column {name!r} holds text, so it cannot be a feature. Remove it from USE.")
+        if name in set_aside:
+            raise InputError(f"Column {name!r} is in both USE and SET_ASIDE. Remove it from one of them.")
+    possible_codes = _possible_ids_and_codes(numbers)
+
+    def role_and_reason(name: Hashable) -> tuple[str, str]:
+        if name in use:
+            return "feature", "your choice"
+        if name in set_aside:
+            return "label", "your choice"
         if name not in numbers:
             return "label", "text"
-        return ("question", doubts[name]) if name in doubts else ("feature", "numbers")
+        if name in possible_codes:
+            return "question", possible_codes[name]
+        return "feature", "numbers"
 
-    roles = pd.DataFrame(map(role, table), table.columns, ["role", "why"])
+    roles = pd.DataFrame(
+        [role_and_reason(name) for name in table], index=table.columns, columns=["role", "why"]
+    )
     return roles.assign(distinct=table.nunique(), missing=table.isna().sum())
 
 
-def is_named_like_a_code(name: Hashable) -> bool:
-    """By its last word, as in "customer id" or "GeneID"."""
-    return bool(CODE_NAME.search(re.sub("([a-z])([A-Z])", r"\1 \2", str(name))))
+def is_named_like_an_id_or_code(name: Hashable) -> bool:
+    """Return True if the last word of the name suggests an id or a code, as in "customer id" or "GeneID"."""
+    separate_words = re.sub("([a-z])([A-Z])", r"\1 \2", str(name))
+    return bool(ID_OR_CODE_NAME.search(separate_words))
 
 
-def _doubts(numbers: pd.DataFrame) -> dict[Hashable, str]:
-    """Only whole numbers can be ids or codes."""
-    whole = {}
+def best_column_of_names(table: pd.DataFrame, min_share_distinct: float) -> str | None:
+    """Return the column of text that is most suitable for naming the rows, or None if no column is suitable.
+
+    A column is suitable if more than half of its cells are filled, and more than `min_share_distinct` of those are
+    different. We prefer short texts with few digits, so that a gene's symbol wins against its id.
+    """
+    text = table.select_dtypes(exclude="number")
+    is_mostly_distinct = text.nunique() > min_share_distinct * text.count()
+    is_mostly_filled = text.count() > len(text) / 2
+    candidates = text.loc[:, is_mostly_distinct & is_mostly_filled].head(200)
+
+    def reading_effort(name: str) -> int:
+        characters = "".join(map(str, candidates[name]))
+        return len(characters) + 10 * sum(character.isdigit() for character in characters)
+
+    return min(candidates, key=reading_effort, default=None)
+
+
+def _possible_ids_and_codes(numbers: pd.DataFrame) -> dict[Hashable, str]:
+    """Return the columns that may be ids or codes, each with the reason for that suspicion."""
+    integer_columns = _varying_integer_columns(numbers)
+    n_columns_with_range = Counter((values.min(), values.max()) for values in integer_columns.values())
+    # Many columns that start at 0 suggest a table of counts, such as pixels or genes.
+    is_table_of_counts = (numbers.min() == 0).sum() > 20
+
+    reasons = {}
+    for name, values in integer_columns.items():
+        is_count = is_table_of_counts and values.min() == 0 and (values == 0).sum() > 1
+        # Several columns with the same range suggest a rating scale, as in a survey.
+        is_rating = n_columns_with_range[values.min(), values.max()] >= 3
+        if is_named_like_an_id_or_code(name):
+            reasons[name] = "its name suggests an id or a code"
+        elif is_count:
+            continue
+        elif (np.diff(values) >= 0).all():
+            reasons[name] = "it increases row by row, like an id"
+        elif _are_distinct_and_close_together(values):
+            reasons[name] = "its values are all different, like ids"
+        elif len(np.unique(values)) <= min(MAX_CATEGORIES, len(values) / 3) and not is_rating:
+            reasons[name] = "it has a few whole values, like a code"
+    return reasons
+
+
+def _varying_integer_columns(numbers: pd.DataFrame) -> dict[Hashable, Array]:
+    """Return the values of the columns that hold only whole numbers and are not constant."""
+    columns = {}
     for name, column in numbers.items():
         values = column.dropna().to_numpy(float)
-        if len(values) and np.isfinite(values).all() and not (values % 1).any() and np.ptp(values):
-            whole[name] = values
-    ranges = pd.Series(
-        [(values.min(), values.max()) for values in whole.values()], dtype=object
-    ).value_counts()
-    are_counts = (numbers.min() == 0).sum() > 20  # such as pixels, or genes
+        if len(values) > 0 and np.isfinite(values).all() and (values % 1 == 0).all() and np.ptp(values) > 0:
+            columns[name] = values
+    return columns
 
-    def doubt(name: Hashable, values: np.ndarray) -> str:
-        if is_named_like_a_code(name):
-            return "named like an id or a code"
-        if are_counts and values.min() == 0 and (values == 0).sum() > 1:
-            return ""
-        if (np.diff(values) >= 0).all():
-            return "rises from row to row: an id?"
-        n_distinct = len(np.unique(values))
-        if n_distinct == len(values) > MOST_CODES and (
-            np.ptp(values) < 2 * len(values) or np.ptp(values) < values.min() / 10
-        ):
-            return "all different, and close together: an id?"
-        is_a_scale = ranges[(values.min(), values.max())] >= 3  # several questions of a survey share it
-        return (
-            "a few whole values: a code?"
-            if n_distinct <= min(MOST_CODES, len(values) / 3) and not is_a_scale
-            else ""
-        )
 
-    return {name: why for name, values in whole.items() if (why := doubt(name, values))}
+def _are_distinct_and_close_together(values: Array) -> bool:
+    """Return True for values such as shuffled row numbers, or serial numbers that share their first digits."""
+    are_distinct = len(np.unique(values)) == len(values) and len(values) > MAX_CATEGORIES
+    value_range = np.ptp(values)
+    return are_distinct and bool(value_range < 2 * len(values) or value_range < values.min() / 10)

@@ -1,75 +1,94 @@
-"""The project as a chain of steps. Each forgets its own result and all later ones before it begins.
+"""The class `Project`, whose methods are the steps of the final project.
 
-So after a step has failed, no later one can go on with what an earlier try left behind.
+Before a step starts, it deletes its own earlier result and the results of all later steps. So if a step fails,
+the later steps stop too, and cannot silently go on with the results for another file or another setting.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from .._input import InputError, Table
-from . import figures, intake, reports, stages
+from ..explore.explored_table import format_measures
+from . import export, figures, label_files, loading, preparation, reports
+from .appearance import Appearance, choose_appearance
 from .columns import as_list
-from .preparing import Recipe
+from .fitting import FittedMap, fit_all_rows
+from .missing_values import without_missing_codes
+from .points import Points, points_from_log, points_from_table
+from .preparation import PreparedPoints
+from .scaling import Preprocessing
+from .stress_test import stress_test
 
-STEPS = "read", "add_labels", "choose_columns", "prepare", "choose_look", "fit", "draw"
+#: The steps whose results later steps need, in the order in which they must run.
+STEPS = ("read", "add_labels", "choose_columns", "prepare", "choose_look", "fit", "draw")
+MAX_LABELS_LISTED = 20
 
 
 class Project:
-    """Call its steps in the order in which the final project's notebook has them."""
+    """A map of your own data, made step by step.
+
+    Call `read`, `add_labels`, `choose_columns`, `prepare`, `choose_look`, `fit`, `draw` and `export` in this order,
+    as the final project's notebook does. The other methods show results along the way. If you repeat a step,
+    you must also repeat the steps after it.
+    """
 
     def __init__(self) -> None:
-        self._results: list[Any] = []
-
-    def _of(self, *steps: str) -> Any:
-        """These steps' results."""
-        if max(map(STEPS.index, steps)) >= len(self._results):
-            raise InputError(
-                f"The cell that calls {STEPS[len(self._results)]} has not run without an error. Go back to it."
-            )
-        results = [self._results[STEPS.index(step)] for step in steps]
-        return results if len(steps) > 1 else results[0]
-
-    def _begin(self, step: str) -> Any:
-        """Returns the result of the step before."""
-        del self._results[STEPS.index(step) :]
-        return self._of(STEPS[STEPS.index(step) - 1]) if step != STEPS[0] else None
+        self._results: dict[str, Any] = {}
 
     @property
     def features(self) -> pd.DataFrame:
-        """In the file's own units."""
-        return self._of("choose_columns").features
+        """The features before scaling, with a row for each point. The index is the point's place in your file."""
+        return self._points.features
 
     @property
     def labels(self) -> pd.DataFrame:
-        """With the same rows as `features`."""
-        return self._of("choose_columns").labels
+        """The labels of the points, with the same index as `features`."""
+        return self._points.labels
 
     @property
     def embedding(self) -> pd.DataFrame:
-        """Indexed as `features` is, but without the rows that were left out."""
-        return pd.DataFrame(self._of("fit").Y, self._of("prepare").scaled.index, ["map axis 1", "map axis 2"])
+        """The map's coordinates, with the index of `features`. Rows that `prepare` left out are not included."""
+        return pd.DataFrame(
+            self._fitted.Y, index=self._prepared.scaled.index, columns=["map axis 1", "map axis 2"]
+        )
 
     def read(self, data: Table, features_are_rows: bool = False, **options: Any) -> pd.DataFrame:
-        """A file, with the options of `read_table`; or a DataFrame or array. Gives its top left corner."""
-        self._begin("read")
-        loaded = intake.load(data, **options)
-        if features_are_rows and "text" not in options:
-            intake.ask_about_ids(loaded.table)
-        self._results.append(intake.transposed(loaded) if features_are_rows else loaded)
-        return self._of("read").table.iloc[:5, :10]
+        """Read your data, and return its first few rows and columns so that you can check them.
+
+        :param data: the path of a file, a DataFrame or an array.
+        :param features_are_rows: True if each point is a column of the data. The table is then transposed.
+        :param options: options for `read_table`, such as `decimal=","`.
+        """
+        self._start("read")
+        loaded = loading.load(data, **options)
+        if features_are_rows:
+            if "text" not in options:
+                loading.check_no_column_of_ids(loaded.table)
+            loaded = loading.transposed(loaded)
+        self._results["read"] = loaded
+        return loaded.table.iloc[:5, :10]
 
     def add_labels(
         self, labels: Table = None, join_on: Any = None, feature_names: Table = None, **options: Any
     ) -> None:
-        """A second table about the rows, and one that names the features. The options are for reading the first."""
-        loaded = self._begin("add_labels")
+        """Add labels or feature names from other files. If you have none, call this step without arguments.
+
+        :param labels: a file or a table whose columns become labels of the points.
+        :param join_on: how its rows match yours. This is "order" if they are in the same order, the name of a
+            column that both tables have, or a pair such as `("artistID", "id")` with your column first.
+        :param feature_names: a file or a list that has a name for each column of numbers.
+        :param options: options for reading `labels` with `read_table`.
+        """
+        self._start("add_labels")
+        loaded = self._result_of("read")
         if feature_names is not None:
-            loaded = intake.with_feature_names(loaded, feature_names)
+            loaded = label_files.with_feature_names(loaded, feature_names)
         if labels is not None:
-            loaded = intake.joined(loaded, intake.load(labels, **options).table, join_on)
-        self._results.append(loaded)
+            loaded = label_files.with_labels(loaded, loading.load(labels, **options).table, join_on)
+        self._results["add_labels"] = loaded
 
     def choose_columns(
         self,
@@ -79,16 +98,31 @@ class Project:
         most_popular: int = 1000,
         missing_codes: Any = (),
     ) -> None:
-        """Part the features from the labels; or add up a `log`, given its columns of who, what and how many."""
-        loaded = intake.without_codes(self._begin("choose_columns"), missing_codes)
-        points = (
-            stages.points_of_log(loaded, log, most_popular)
-            if log
-            else stages.points_of_table(loaded, use, set_aside)
-        )
-        size = "{:,} points, with {:,} features".format(*points.features.shape)
-        print(f"{size}. Labels: {list(points.labels)[:20]}")
-        self._results.append(points)
+        """Split the columns into features, which determine the map, and labels, which only colour and name points.
+
+        Columns of numbers become features, and columns of text become labels. If a column of numbers looks like
+        an id or a code, this step stops and asks you to list it in `use` or in `set_aside`.
+
+        :param use: columns of numbers that must be features.
+        :param set_aside: columns of numbers that must be labels.
+        :param log: if your data is a log of events, the names of its columns for who, what and (optionally)
+            how many. Each *who* becomes a point, and each *what* becomes a feature.
+        :param most_popular: for a log, the largest number of points to keep.
+        :param missing_codes: numbers that mean "not measured", either as a list for all columns or as a
+            dictionary `{column: numbers}`. They become empty cells.
+        """
+        self._start("choose_columns")
+        loaded = self._result_of("add_labels")
+        loaded = replace(loaded, table=without_missing_codes(loaded.table, missing_codes))
+        if log:
+            points = points_from_log(loaded, log, most_popular)
+        else:
+            points = points_from_table(loaded, use, set_aside)
+        n_points, n_features = points.features.shape
+        label_names = list(points.labels)[:MAX_LABELS_LISTED]
+        about_labels = f"Their labels are {label_names}." if label_names else "They have no labels."
+        print(f"There are {n_points:,} points with {n_features:,} features. {about_labels}")
+        self._results["choose_columns"] = points
 
     def prepare(
         self,
@@ -97,91 +131,158 @@ class Project:
         pca_first: int | None = None,
         most_missing: float = 0.3,
     ) -> None:
-        """Fill the gaps and scale the features. Then say what will mislead."""
-        points = self._begin("prepare")
-        recipe = Recipe(scaling=scaling, metric=metric, pca_first=pca_first)
-        ready = stages.prepared(points, recipe, most_missing)
-        print(f"{len(ready.scaled):,} of {len(points.features):,} points will be mapped.", end=" ")
-        print(f"Sliders, sweeps and tests use {len(ready.sampled):,} of them.")
+        """Fill empty cells and scale the features. Then print a warning for anything that could distort the map.
+
+        :param scaling: "standardize", "log-tails", "counts", "log-counts", "smoothed" or "none". Part 3 of the
+            notebook says what each one does.
+        :param metric: "euclidean", "cosine", or "precomputed" if the table holds distances.
+        :param pca_first: if given, the features are replaced by this many principal components.
+        :param most_missing: the largest share of empty cells that a row may have. Emptier rows are left out.
+        """
+        self._start("prepare")
+        preprocessing = Preprocessing(scaling=scaling, metric=metric, pca_first=pca_first)
+        prepared = preparation.prepare(self._points, preprocessing, most_missing)
         print(
-            *(
-                [f"\nWARNING: {warning}" for warning in ready.warnings]
-                or ["None of the usual traps was found."]
-            ),
-            sep="\n",
+            f"{len(prepared.scaled):,} of {len(self.features):,} points will be mapped. "
+            f"The sliders, sweeps and tests use {len(prepared.sample_positions):,} of them."
         )
-        self._results.append(ready)
+        for warning in prepared.warnings:
+            print(f"\nWARNING: {warning}")
+        if not prepared.warnings:
+            print("None of the common problems was found.")
+        self._results["prepare"] = prepared
 
     def say(self) -> pd.DataFrame:
-        """Each feature's share of the variance, before and after the scaling; for the eight with the most."""
-        scaled = self._of("prepare").scaled
+        """Return how much each feature influences the distances, as its share of the total variance.
+
+        The table gives the shares before and after scaling, for the eight features that had the most variance.
+        """
+        scaled = self._prepared.scaled
         variances = pd.DataFrame({"as read": self.features[scaled.columns].var(), "prepared": scaled.var()})
         return (variances / variances.sum()).nlargest(8, "as read").round(3)
 
     def choose_look(self, color_by: Any = "auto", name_by: Any = "auto", image_shape: Any = None) -> None:
-        """Which label colours the points, which names them, and whether their features are a picture."""
-        ready = self._begin("choose_look")
-        look = stages.look(self._of("choose_columns"), ready, color_by, name_by, image_shape)
-        print(
-            f"Colours: {look.color_by}. Names: {getattr(look.names, 'name', None)}. Labels: {list(ready.about)[:20]}"
-        )
-        self._results.append(look)
+        """Choose how the points are coloured and named on every map that follows.
+
+        :param color_by: a label, a feature, or None for no colours. "auto" takes the first label that has
+            2 to 11 groups, and prefers text to numbers.
+        :param name_by: a label, a feature, or None for no names. "auto" takes a text label that is different
+            for almost every point.
+        :param image_shape: if each row holds the pixels of an image, the shape of that image, such as (28, 28).
+        """
+        self._start("choose_look")
+        appearance = choose_appearance(self._points, self._prepared, color_by, name_by, image_shape)
+        colors = "not coloured" if appearance.color_by is None else f"coloured by {appearance.color_by!r}"
+        names = "have no names" if appearance.names is None else f"are named by {appearance.names.name!r}"
+        print(f"The points are {colors}, and {names}.")
+        print(f"You can choose from the labels {list(self._prepared.labels)[:MAX_LABELS_LISTED]}.")
+        self._results["choose_look"] = appearance
 
     def sliders(self, methods: Any) -> Any:
-        """The methods side by side, live."""
-        ready, look = self._of("prepare", "choose_look")
-        return reports.sliders(ready, look, as_list(methods))
+        """Show maps side by side, with sliders for K and the perplexity. `methods` is a list of method names."""
+        return reports.sliders(self._prepared, self._appearance, as_list(methods))
 
     def sweep(self, methods: Any) -> pd.DataFrame:
-        """The quality measures at each value of each method's hyperparameter."""
-        ready, look = self._of("prepare", "choose_look")
-        return reports.sweeps(ready, look, as_list(methods))
+        """Return the quality measures of each of the named methods, at several values of its hyperparameter.
+
+        The table marks one suggested value for each method, and a figure shows the maps at those values.
+        """
+        return reports.sweeps(self._prepared, self._appearance, as_list(methods))
 
     def fit(self, method: str, value: int | None = None) -> None:
-        """Map every row. Without a value for K or the perplexity, the sweep's suggestion is taken."""
-        self._begin("fit")
-        fitted = stages.fitted(ready := self._of("prepare"), method, value)
-        print(f"Your map: {reports.title(method, fitted.value)}, of {len(fitted.Y):,} points.")
-        print(reports.measures(ready, fitted))
-        self._results.append(fitted)
+        """Map all the prepared rows, and print the quality measures of the map.
+
+        :param method: the name of the method, such as "t-SNE".
+        :param value: the method's K or perplexity. If it is None, the value that `sweep` suggests is used.
+        """
+        self._start("fit")
+        all_rows = self._prepared.all_rows
+        fitted = fit_all_rows(all_rows, self._prepared.sample, method, value)
+        print(f"Your map of {len(fitted.Y):,} points uses {fitted.title}.")
+        print(", ".join(format_measures(all_rows.scorer(fitted.Y))))
+        self._results["fit"] = fitted
 
     def stress_test(self, seed: int = 1) -> pd.DataFrame:
-        """Another seed, and a null table."""
-        ready, look, fitted = self._of("prepare", "choose_look", "fit")
-        return reports.stress_test(ready, look, fitted, seed)
+        """Show your method's map next to a second run on 80% of the rows, and next to a map of a null table.
+
+        In the null table, each column is shuffled separately. The result compares the quality measures for your
+        table and for the null table. `seed` sets the 80%, the second initialisation and the shuffling.
+        """
+        return stress_test(self._prepared, self._appearance, self._fitted, seed)
 
     def live_map(self) -> Any:
-        """The chosen map in `explore.map`. `embedding.index[view.selection]` are a lasso's rows of `features`."""
-        return reports.live_map(*self._of("prepare", "choose_look", "fit"))
+        """Return your map as an interactive map, as `explore.map` does.
+
+        If you call the result `view`, then `embedding.index[view.selection]` gives the points that you selected,
+        as index labels of `features` and `labels`.
+        """
+        return reports.live_map(self._prepared, self._appearance, self._fitted)
 
     def show_features(self) -> pd.DataFrame | str:
-        """Colour the map by the features that it explains best, and give their typical values in each group."""
-        return reports.features_by_group(*self._of("prepare", "choose_look", "fit"))
+        """Colour the map by the features that it explains best, and return their typical values in each group."""
+        return reports.features_by_group(self._prepared, self._appearance, self._fitted)
 
     def label_agreement(self) -> pd.DataFrame | str:
-        """How often a point's neighbours in the prepared table share each of its labels."""
-        return reports.label_agreement(*self._of("choose_columns", "prepare"))
+        """Return, for each label, how often a point's neighbours in the prepared table have the same value."""
+        return reports.label_agreement(self._points, self._prepared)
 
     def draw(self, title: str | None = None) -> None:
-        """The figure to publish."""
-        fitted, (loaded, points, look) = (
-            self._begin("draw"),
-            self._of("read", "choose_columns", "choose_look"),
+        """Draw the final figure. If `title` is None, the title is made from the name of your file."""
+        self._start("draw")
+        fitted, appearance = self._fitted, self._appearance
+        names = appearance.names
+        if self._points.is_log:
+            rows_shown = f"the {len(fitted.Y):,} most popular"
+        else:
+            rows_shown = f"{len(fitted.Y):,} of {len(self.features):,} rows"
+            # Only the first few names are written. A log starts with its most popular points, but a table
+            # may be sorted in any way, so we name random points.
+            if names is not None:
+                names = names.sample(frac=1, random_state=0)
+        title = title or f"A map of {self._result_of('read').name}"
+        heading = f"{title}\n{fitted.title}; {rows_shown}"
+        figure = figures.show_final_map(
+            fitted.Y, appearance.color_labels(), appearance.color_by, names, heading
         )
-        names = (
-            look.names if look.names is None or points.is_log else look.names.sample(frac=1, random_state=0)
-        )
-        shown = (
-            f"the {len(fitted.Y):,} most popular"
-            if points.is_log
-            else f"{len(fitted.Y):,} of {len(points.features):,} rows"
-        )
-        details = f"{reports.title(fitted.method, fitted.value)}; {shown}"
-        heading = f"{title or f'A map of {loaded.name}'}\n{details}"
-        self._results.append(figures.final(fitted.Y, look.colors(), look.color_by, names, heading))
+        self._results["draw"] = figure
 
     def export(self, folder: str | Path = "project_output") -> None:
-        """Write the figure, the live map, and a spreadsheet with every point."""
-        figure, loaded = self._of("draw", "read")
-        sheet = reports.spreadsheet(*self._of("choose_columns", "prepare", "fit"))
-        reports.write_files(Path(folder), f"{loaded.name}_map", sheet, figure, self.live_map())
+        """Write four files into `folder`: the figure as PDF and PNG, the live map, and a spreadsheet of all points."""
+        figure = self._result_of("draw")
+        sheet = export.spreadsheet(self._points, self._prepared, self._fitted)
+        name = f"{self._result_of('read').name}_map"
+        export.write_files(Path(folder), name, sheet, figure, self.live_map())
+
+    def _start(self, step: str) -> None:
+        """Delete the results of this step and all later steps, and check that the step before it has run."""
+        position = STEPS.index(step)
+        for outdated_step in STEPS[position:]:
+            self._results.pop(outdated_step, None)
+        if position > 0:
+            self._result_of(STEPS[position - 1])
+
+    def _result_of(self, step: str) -> Any:
+        """Return the result of this step. If there is none, raise an error that names the first missing step."""
+        if step not in self._results:
+            first_missing = next(name for name in STEPS if name not in self._results)
+            raise InputError(
+                f"The cell that calls {first_missing} has not run yet, or it ended with an error. "
+                "Run that cell and the cells below it."
+            )
+        return self._results[step]
+
+    @property
+    def _points(self) -> Points:
+        return self._result_of("choose_columns")
+
+    @property
+    def _prepared(self) -> PreparedPoints:
+        return self._result_of("prepare")
+
+    @property
+    def _appearance(self) -> Appearance:
+        return self._result_of("choose_look")
+
+    @property
+    def _fitted(self) -> FittedMap:
+        return self._result_of("fit")

@@ -1,4 +1,4 @@
-"""The final project's chores: questions in place of guesses, nothing lost in silence, and sweeps on awkward tables."""
+"""The final project asks instead of guessing, reports whatever it drops, and copes with awkward tables."""
 
 import re
 from dataclasses import replace
@@ -16,7 +16,12 @@ from scipy.spatial.distance import cdist, pdist
 from course_utils import datasets, lle, methods, project, quality, write_table
 from course_utils._input import InputError
 from course_utils.paths import COURSE
-from course_utils.project import choosing
+from course_utils.project.appearance import shorten_labels
+from course_utils.project.columns import column_roles
+from course_utils.project.event_logs import from_log, keep_most_popular
+from course_utils.project.fitting import PROJECT_METHODS, MapInput
+from course_utils.project.missing_values import fill_missing
+from course_utils.project.scaling import rescale
 
 matplotlib.use("agg")
 LOG = pd.DataFrame(
@@ -36,16 +41,16 @@ def measurements(n_rows=100, n_columns=4):
 
 
 def test_a_log_adds_up_repeated_pairs_and_keeps_what_describes_a_row():
-    totals, labels = project.from_log(LOG, "shop", "item", "sold")
+    totals, labels = from_log(LOG, "shop", "item", "sold")
     assert totals.to_dict("list") == {"7": [0, 5, 4], "8": [0, 1, 0], "9": [6, 0, 0]}
     assert labels.to_dict("list") == {"shop": ["E", "N", "S"], "town": ["Faro", "Évora", "Faro"]}
     assert labels.index.equals(totals.index)
-    assert project.from_log(LOG, "shop", "item")[0].loc["N", "7"] == 2
+    assert from_log(LOG, "shop", "item")[0].loc["N", "7"] == 2
 
 
 def test_incomplete_lines_of_a_log_are_counted(capsys):
     log = LOG.assign(shop=[None, *LOG.shop[1:]], sold=[2, 1, 4, 3, np.nan])
-    assert project.from_log(log, "shop", "item", "sold")[0].sum().sum() == 8
+    assert from_log(log, "shop", "item", "sold")[0].sum().sum() == 8
     assert "empty cell: 2" in capsys.readouterr().out
 
 
@@ -86,76 +91,76 @@ def test_other_numbers_are_features():
         datasets.blood_cells().counts,
         pd.DataFrame(255 * datasets.mnist(300)[0]).round(),
     ):
-        assert set(project.column_roles(table).role) == {"feature"}
+        assert set(column_roles(table).role) == {"feature"}
 
 
-def test_missing_cells_are_dropped_or_filled_aloud(capsys):
+def test_missing_cells_are_dropped_or_filled_and_reported(capsys):
     table = measurements(20, 5)
     table.loc[5:, "x4"] = table.loc[3, ["x0", "x1"]] = table.loc[7, "x2"] = np.nan
-    before, filled = table.copy(), project.fill_missing(table, 0.3)
+    before, filled = table.copy(), fill_missing(table, 0.3)
     assert filled.shape == (19, 4) and filled.loc[7, "x2"] == table.x2.drop(3).median()
-    said = capsys.readouterr().out
-    assert "(1): x4" in said and "(1): 3" in said and "1 of 76" in said
-    assert len(project.fill_missing(table, 0)) == 18 and table.equals(before)
+    printed = capsys.readouterr().out
+    assert "(1): x4" in printed and "(1): 3" in printed and "1 of 76" in printed
+    assert len(fill_missing(table, 0)) == 18 and table.equals(before)
 
 
 def test_only_long_tails_are_logged_whatever_their_unit(capsys):
     table = measurements(200).assign(income=lambda t: np.exp(2 * t.x0), debt=lambda t: np.exp(2 * t.x1))
     table.loc[0, "debt"] = 0
-    scaled = project.rescale(table, "log-tails")
+    scaled = rescale(table, "log-tails")
     assert "(2): income, debt" in capsys.readouterr().out
     assert np.allclose(scaled.income, scaled.x0) and np.allclose(scaled.std(), 1)
-    assert np.allclose(project.rescale(1000 * table, "log-tails"), scaled)
-    assert np.allclose(project.rescale(table, "standardize"), (table - table.mean()) / table.std())
-    assert project.rescale(table, "none").equals(table)
+    assert np.allclose(rescale(1000 * table, "log-tails"), scaled)
+    assert np.allclose(rescale(table, "standardize"), (table - table.mean()) / table.std())
+    assert rescale(table, "none").equals(table)
 
 
-def test_counts_keep_the_mix_and_forget_the_total(capsys):
+def test_scaled_counts_depend_on_proportions_and_not_on_totals(capsys):
     counts = abs(measurements(20))
     counts.loc[0], counts.loc[1], counts.loc[2] = [9, 16, 0, 0], [90, 160, 0, 0], 0
-    scaled = project.rescale(counts, "counts")
+    scaled = rescale(counts, "counts")
     assert np.allclose(scaled.loc[[0, 1]], [0.6, 0.8, 0, 0]) and 2 not in scaled.index
     assert "no counts (1): 2" in capsys.readouterr().out
 
 
 def test_sweeps_fit_the_smallest_table():
     X = measurements(12).to_numpy()
-    assert list(project.sweep(X, "t-SNE").index) == [3]
-    assert project.sweep(X, "LLE").loc[5].to_dict() == quality.scorer(X)(lle.fit(X, 5).embedding)
+    assert list(MapInput(X).sweep("t-SNE").index) == [3]
+    assert MapInput(X).sweep("LLE").loc[5].to_dict() == quality.scorer(X)(lle.fit(X, 5).embedding)
 
 
 def test_a_sweep_of_split_graphs_ends_at_the_k_that_joins_them(capsys):
     X = measurements(120).to_numpy() + np.repeat([0, 100], 60)[:, None]
-    scores = project.sweep(X, "LLE")
+    scores = MapInput(X).sweep("LLE")
     assert list(scores.dropna().index) == [60] and set(scores.dtypes) == {np.dtype(float)}
     assert "K = 50 splits the graph into 2" in capsys.readouterr().out
 
 
-def test_legends_are_cut_but_groups_never_merge():
-    assert project.legend_text(pd.Series(["x" * 60, None, "$é"])).str.len().tolist() == [26, 9, 2]
+def test_legend_labels_are_shortened_but_groups_never_merge():
+    assert shorten_labels(pd.Series(["x" * 60, None, "$é"])).str.len().fillna(0).tolist() == [26, 0, 2]
     twins = pd.Series([f"{'x' * 30}{middle}{'x' * 30}" for middle in "ab"])
-    assert project.legend_text(twins).nunique() == 2
-    assert project.legend_text(pd.Series(["a", None], dtype="category")).tolist() == ["a", "(missing)"]
-    assert project.legend_text(pd.Series([1.5, np.nan])).dtype == float
+    assert shorten_labels(twins).nunique() == 2
+    assert shorten_labels(pd.Series(["a", None], dtype="category")).isna().tolist() == [False, True]
+    assert shorten_labels(pd.Series([1.5, np.nan])).dtype == float
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: project.from_log(LOG, "Shop", "item"), "no column 'Shop'"),
-        (lambda: project.from_log(LOG, "shop", "shop"), "two different"),
-        (lambda: project.from_log(LOG, "shop", "item", "town"), "one of numbers"),
+        (lambda: from_log(LOG, "Shop", "item"), "no column 'Shop'"),
+        (lambda: from_log(LOG, "shop", "shop"), "two different"),
+        (lambda: from_log(LOG, "shop", "item", "town"), "a column of numbers"),
         (
-            lambda: project.from_log(pd.DataFrame({"a": range(6000), "b": range(6000)}), "a", "b"),
-            "Cut the log",
+            lambda: from_log(pd.DataFrame({"a": range(6000), "b": range(6000)}), "a", "b"),
+            "use part of the log",
         ),
-        (lambda: project.column_roles(LOG, use=["town"]), "holds text"),
-        (lambda: project.fill_missing(measurements(), 30), "from 0 to below 1"),
-        (lambda: project.rescale(measurements(), "counts"), "negative count"),
-        (lambda: project.rescale(measurements(), "logs"), "'log-tails' or"),
-        (lambda: project.rescale(measurements(11), "none"), "12 different rows"),
-        (lambda: project.rescale(measurements(50, 0), "none"), "is a log"),
-        (lambda: project.sweep(measurements().to_numpy(), "PCA"), "'LLE' or 't-SNE'"),
+        (lambda: column_roles(LOG, use=["town"]), "holds text"),
+        (lambda: fill_missing(measurements(), 30), "at least 0 and less than 1"),
+        (lambda: rescale(measurements(), "counts"), "negative count"),
+        (lambda: rescale(measurements(), "logs"), "'log-tails' or"),
+        (lambda: rescale(measurements(11), "none"), "12 different rows"),
+        (lambda: rescale(measurements(50, 0), "none"), "is a log"),
+        (lambda: prepared_project(measurements()).sweep("SNE"), "'LLE' or 't-SNE'"),
     ],
 )
 def test_bad_settings_are_explained(call, message):
@@ -165,15 +170,15 @@ def test_bad_settings_are_explained(call, message):
 
 def test_a_few_code_columns_are_not_taken_for_a_survey():
     codes = pd.DataFrame({f"c{n}": np.arange(1000) % n for n in (2, 4, 6, 11)})
-    assert set(project.column_roles(codes).role) == {"question"}
+    assert set(column_roles(codes).role) == {"question"}
 
 
-def started(data, scaling="standardize", columns=None, labels=None, **recipe):
+def prepared_project(data, scaling="standardize", columns=None, labels=None, **preprocessing):
     work = project.Project()
     work.read(data)
     work.add_labels(**labels or {})
     work.choose_columns(**columns or {})
-    work.prepare(scaling, **recipe)
+    work.prepare(scaling, **preprocessing)
     work.choose_look()
     return work
 
@@ -190,7 +195,7 @@ def test_a_log_is_cut_to_its_most_popular_and_offers_the_papers_method(tmp_path)
     rows, people = films.counts.nonzero()
     log = pd.DataFrame({"film": films.items[rows], "viewer": people, "stars": films.counts[rows, people]})
     rare = pd.DataFrame({"film": [f"rare {n}" for n in range(500)], "viewer": 3, "stars": 1.0})
-    work = started(
+    work = prepared_project(
         pd.concat([rare, log], ignore_index=True), "counts", {"log": list(log), "most_popular": 50}
     )
     sheet = exported(work, tmp_path, "paper KL", 9)
@@ -202,11 +207,11 @@ def test_a_log_is_cut_to_its_most_popular_and_offers_the_papers_method(tmp_path)
     assert panel["title"] == "paper KL, K = 9"
     assert np.corrcoef(pdist(drawn), pdist(work.embedding))[0, 1] > 0.99999
     twice = pd.concat([log.assign(film=log.film + str(n)) for n in range(2)] + [rare])
-    assert not project.most_popular(twice, "film", "viewer", 1000).film.str.startswith("rare").any()
+    assert not keep_most_popular(twice, "film", "viewer", 1000).film.str.startswith("rare").any()
 
 
 @pytest.mark.parametrize("name, place", [("GeneID", 3), ("ID_REF", 0)])
-def test_numbered_features_are_a_question_before_the_table_is_turned(name, place, tmp_path):
+def test_numbered_features_are_a_question_before_the_table_is_transposed(name, place, tmp_path):
     counts = pd.DataFrame(np.random.default_rng(0).poisson(3, (30, 14))).add_prefix("cell ")
     counts.to_csv(tmp_path / "plain.csv", index=False)
     counts.insert(place, name, np.arange(30) * 7 + 100)
@@ -221,52 +226,52 @@ def test_numbered_features_are_a_question_before_the_table_is_turned(name, place
         assert name in set(work.read(source, True, text=[])["name"])
 
 
-def test_two_things_of_one_name_in_a_log_are_said(capsys):
+def test_two_things_with_the_same_name_in_a_log_are_reported(capsys):
     log = pd.DataFrame([(f"film {n}", who, 1950 + n, who) for n in range(20) for who in range(9)])
     log.loc[0, 2] = 2005
     work = project.Project()
     work.read(log.set_axis(["title", "viewer", "year", "time"], axis=1))
     work.add_labels()
     work.choose_columns(log=["title", "viewer"])
-    said = capsys.readouterr().out
-    assert "['year'] cannot be labels" in said and "'film 0'" in said and "'time'" not in said
+    printed = capsys.readouterr().out
+    assert "['year'] cannot be labels" in printed and "'film 0'" in printed and "'time'" not in printed
 
 
 def test_a_survey_names_its_features_and_counts_only_their_gaps(capsys, tmp_path):
     table = measurements(60, 30).assign(unused=np.nan, number=np.arange(60) + 0.5)
-    work = started(table, "standardize", {"set_aside": ["number"]})
-    assert "x0, x1, x2" in (said := capsys.readouterr().out) and "x29" in said
+    work = prepared_project(table, "standardize", {"set_aside": ["number"]})
+    assert "x0, x1, x2" in (printed := capsys.readouterr().out) and "x29" in printed
     assert not exported(work, tmp_path, "PCA", None)["empty cells"].any()
     assert work.live_map().points["colorings"][0]["groups"] == ["all points"]
 
 
 def test_a_group_has_one_colour_in_every_view_and_a_gap_is_grey():
-    work = started(measurements(60).assign(land=["Asia", None, "Africa"] * 20), "standardize")
+    work = prepared_project(measurements(60).assign(land=["Asia", None, "Africa"] * 20), "standardize")
     work.choose_look("land")
     work.fit("PCA")
     assert work.live_map().points["colorings"][0]["groups"] == ["Africa", "Asia"]
     assert work.sliders(["PCA"]).view.points["colorings"][0]["groups"] == ["Africa", "Asia"]
     work.draw()
-    legend = work._of("draw").axes[0].get_legend()
+    legend = work._result_of("draw").axes[0].get_legend()
     assert [text.get_text() for text in legend.get_texts()] == ["Africa", "Asia", "(missing)"]
 
 
-def test_a_cut_through_a_tie_is_said(capsys):
+def test_points_left_out_despite_a_tie_are_reported(capsys):
     log = pd.DataFrame([(film, viewer) for film in range(20) for viewer in range(9 if film < 10 else 6)])
-    project.most_popular(log, 0, 1, 13)
-    assert "7 more tie" in capsys.readouterr().out
-    project.most_popular(log, 0, 1, 20)
+    keep_most_popular(log, 0, 1, 13)
+    assert "7 more values of '0' are tied" in capsys.readouterr().out
+    keep_most_popular(log, 0, 1, 20)
     assert "tie" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
-    "spoil, warning",
+    "add_problem, warning",
     [
-        (lambda table: table, "None of the usual traps"),
+        (lambda table: table, "None of the common problems"),
         (lambda table: table.iloc[np.arange(300) % 100].reset_index(drop=True), "67% of the rows repeat"),
         (lambda table: table.assign(x3=50 * table.x3), "comes from x3"),
         (lambda table: table.mul(np.geomspace(1, 20, 300), axis=0), "rows' lengths range"),
-        (lambda table: table.mul(np.r_[0, np.ones(299)], axis=0), "among the 10 nearest of"),
+        (lambda table: table.mul(np.r_[0, np.ones(299)], axis=0), "among the 10 nearest neighbours of"),
         (lambda table: table.assign(x5=table.x5.mask(table.index == 9, -999)), "-999 in x5"),
         (lambda table: table.assign(x5=np.resize([1, 2.5, 3, 4, 5, -1], 300)), "{'x5': -1}"),
         (lambda table: table.assign(x5=np.resize([1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 9], 300)), "{'x5': 9}"),
@@ -274,24 +279,24 @@ def test_a_cut_through_a_tie_is_said(capsys):
             lambda table: table.mul(np.r_[np.ones(9), 9, np.ones(290)], axis=0).assign(
                 name=["Total Recall", *"abcdefgh", "North total", *["z"] * 290]
             ),
-            "totals of others: ['North total']",
+            "totals of other rows: ['North total']",
         ),
         (
             lambda table: pd.concat([table.sum().to_frame().T, table], ignore_index=True).assign(
                 name=["World", *["z"] * 300]
             ),
-            "totals of others: ['World']",
+            "totals of other rows: ['World']",
         ),
     ],
 )
-def test_what_will_mislead_is_said_before_any_map(spoil, warning, capsys):
-    started(spoil(measurements(300, 25)), "none")
+def test_misleading_data_gets_a_warning_before_any_map(add_problem, warning, capsys):
+    prepared_project(add_problem(measurements(300, 25)), "none")
     assert warning in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("is_noise", [False, True])
 def test_wide_data_beats_its_null_table_only_if_it_has_structure(is_noise):
-    work = started(
+    work = prepared_project(
         np.random.default_rng(0).exponential(size=(400, 300)) if is_noise else datasets.words()[1][:400]
     )
     work.fit("t-SNE", 30)
@@ -304,28 +309,32 @@ def test_a_code_in_a_log_is_named_and_is_never_added_up(capsys):
     log = pd.DataFrame(
         {"who": who, "what": what, "stars": np.r_[99, 99, 99, np.random.default_rng(0).integers(1, 6, 397)]}
     )
-    started(log, "counts", {"log": list(log)})
+    prepared_project(log, "counts", {"log": list(log)})
     assert "99 in stars" in capsys.readouterr().out
-    assert started(log, "counts", {"log": list(log), "missing_codes": 99}).features.max(axis=None) <= 10
+    assert (
+        prepared_project(log, "counts", {"log": list(log), "missing_codes": 99}).features.max(axis=None) <= 10
+    )
 
 
 def test_a_code_can_be_missing_in_one_column_and_true_in_another(capsys):
     table = measurements(40).assign(age=np.resize([99.0, 20.5], 40), answer=np.resize([99, 1.5, 2, 3], 40))
-    features = started(table, columns={"missing_codes": {"answer": 99}}).features
+    features = prepared_project(table, columns={"missing_codes": {"answer": 99}}).features
     assert features.isna().sum().loc[lambda gaps: gaps > 0].to_dict() == {"answer": 10}
     assert "10 in answer" in capsys.readouterr().out
 
 
-def test_points_without_a_label_are_no_group():
+def test_points_without_a_label_do_not_form_a_group():
     group = np.arange(200) % 4
     table = measurements(200) + 50 * group[:, None]
-    work = started(table.assign(kind=pd.Series(list("abcd"))[group].mask(np.arange(200) >= 60).to_numpy()))
+    work = prepared_project(
+        table.assign(kind=pd.Series(list("abcd"))[group].mask(np.arange(200) >= 60).to_numpy())
+    )
     assert work.label_agreement().loc["kind"].tolist() == [60, 1, round(14 / 59, 2)]
 
 
 def test_an_arrays_rows_are_numbered_as_numpy_numbers_them(tmp_path):
     np.save(tmp_path / "X.npy", measurements(20))
-    assert exported(started(tmp_path / "X.npy"), tmp_path)["row, from 0"].tolist() == [*range(20)]
+    assert exported(prepared_project(tmp_path / "X.npy"), tmp_path)["row, from 0"].tolist() == [*range(20)]
 
 
 def test_any_dataframe_reaches_the_spreadsheet(tmp_path):
@@ -337,7 +346,7 @@ def test_any_dataframe_reaches_the_spreadsheet(tmp_path):
             "ok": pd.array([True, None] * 20, dtype="boolean"),
         }
     )
-    work = started(table, columns={"use": "data row", "set_aside": 3})
+    work = prepared_project(table, columns={"use": "data row", "set_aside": 3})
     work.choose_look("map status")
     sheet = exported(work, tmp_path)
     assert (
@@ -352,7 +361,7 @@ def test_labels_join_by_key_or_order_and_never_by_guess(tmp_path):
         "Title\n\n" + measurements(20).rename_axis("id").reset_index().to_csv(index=False)
     )
     labels = pd.DataFrame({"key": [str(n) for n in range(19, 0, -1)], "twice": range(38, 0, -2)})
-    work = started(
+    work = prepared_project(
         tmp_path / "data.csv",
         columns={"set_aside": "id"},
         labels={"labels": labels, "join_on": ("id", "key")},
@@ -365,7 +374,7 @@ def test_labels_join_by_key_or_order_and_never_by_guess(tmp_path):
     assert work.live_map().points["index"]["values"][0] == "4"
     for other, on, message in [
         (labels, None, "JOIN_ON"),
-        (labels, "key", "Your table has no column 'key'.*as a pair"),
+        (labels, "key", "Your table has no column 'key'.*a pair of column names"),
         (labels, "order", "19 rows, but your table has 20"),
         (labels.assign(key="1"), ("id", "key"), "two different rows"),
         (labels.assign(key="k" + labels.key), ("id", "key"), "No key"),
@@ -376,14 +385,14 @@ def test_labels_join_by_key_or_order_and_never_by_guess(tmp_path):
 
 def test_distances_images_and_rows_past_a_methods_limit(tmp_path, monkeypatch):
     X = datasets.mnist(90)[0]
-    far, near = started(cdist(X, X), "none", metric="precomputed"), started(X, "none")
+    far, near = prepared_project(cdist(X, X), "none", metric="precomputed"), prepared_project(X, "none")
     near.choose_look(image_shape=(28, 28))
     for work in far, near:
         work.fit("Isomap", 8)
         assert len(work.stress_test()) == 2 and len(work.sweep(list(methods.METHODS))) > 20
     np.testing.assert_allclose(far.embedding, near.embedding, atol=1e-6)
     assert near.live_map().points["sheet"]["width"] == 28
-    monkeypatch.setitem(choosing.OFFERED, "LLE", replace(choosing.OFFERED["LLE"], most_rows=70))
+    monkeypatch.setitem(PROJECT_METHODS, "LLE", replace(PROJECT_METHODS["LLE"], most_rows=70))
     sheet = exported(near, tmp_path, "LLE", 8)
     assert (
         sheet["map status"].value_counts().to_dict() == {"fitted": 70, "added": 20}

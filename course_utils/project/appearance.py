@@ -1,0 +1,93 @@
+"""Choose how the points look on a map: their colours, their names and their images."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._input import Array, InputError, Table
+from ..plots.groups import are_numbers
+from ..plots.point_names import shorten
+from ..plots.style import COLORS
+from .columns import as_list, best_column_of_names, check_columns
+from .points import Points
+from .preparation import PreparedPoints
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Appearance:
+    """How the points are drawn. `labels`, `names` and `images` have an entry for each prepared row."""
+
+    color_by: str | None  #: the column of `labels` that colours the figures
+    labels: pd.DataFrame  #: the columns that can colour the live map, starting with `color_by`
+    names: "pd.Series[Any] | None"
+    images: Array | None
+
+    def color_labels(self, positions: Any = slice(None)) -> Table:
+        """Return the labels that colour the rows at these positions, or None if the map is not coloured."""
+        if self.color_by is None:
+            return None
+        return shorten_labels(self.labels[self.color_by]).iloc[positions].reset_index(drop=True)
+
+
+def choose_appearance(
+    points: Points, prepared: PreparedPoints, color_by: Any, name_by: Any, image_shape: Any
+) -> Appearance:
+    """Return the appearance for the student's settings, which `Project.choose_look` describes."""
+    labels = prepared.labels.loc[prepared.scaled.index].reset_index(drop=True)
+    features = points.features.loc[prepared.scaled.index].reset_index(drop=True)
+    n_distinct = labels.nunique()
+    text_columns = list(points.labels.select_dtypes(exclude="number"))
+    if color_by == "auto":
+        candidates = [
+            name for name in [*text_columns, *points.labels] if 2 <= n_distinct[name] <= len(COLORS)
+        ]
+        color_by = candidates[0] if candidates else None
+    if name_by == "auto":
+        name_by = best_column_of_names(labels[text_columns], 0.9)
+
+    # A constant label cannot colour a map, and neither can a text that is different for most points.
+    useful_columns = [
+        name
+        for name in labels
+        if n_distinct[name] > 1 and (name not in text_columns or n_distinct[name] <= len(labels) / 2)
+    ]
+    names = None
+    if color_by is not None:
+        color_by = str(color_by)
+        labels[color_by] = _label_or_feature(color_by, labels, features)
+        useful_columns = [color_by] + [name for name in useful_columns if name != color_by]
+    if name_by is not None:
+        names = _label_or_feature(str(name_by), labels, features).fillna("")
+    images = None if image_shape is None else _as_images(features, as_list(image_shape))
+    return Appearance(color_by=color_by, labels=labels[useful_columns], names=names, images=images)
+
+
+def shorten_labels(labels: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Shorten long text labels for a legend, unless two groups would then get the same text.
+
+    Numbers are returned unchanged, and missing labels stay missing.
+    """
+    if are_numbers(labels):
+        return labels
+    full = labels.astype(object).map(str, na_action="ignore")
+    short = full.map(shorten, na_action="ignore")
+    return short if short.nunique() == full.nunique() else full
+
+
+def _label_or_feature(name: str, labels: pd.DataFrame, features: pd.DataFrame) -> "pd.Series[Any]":
+    """Return the label with this name, or else the feature with this name."""
+    if name in features and name not in labels:
+        return features[name]
+    check_columns(labels, name)
+    return labels[name]
+
+
+def _as_images(features: pd.DataFrame, shape: list[int]) -> Array:
+    if np.prod(shape) != features.shape[1]:
+        raise InputError(
+            f"IMAGE_SHAPE {tuple(shape)} needs {np.prod(shape):,} features, but your table has "
+            f"{features.shape[1]:,}. Correct it, or set it to None."
+        )
+    return features.to_numpy().reshape(-1, *shape)

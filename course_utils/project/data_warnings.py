@@ -1,0 +1,148 @@
+"""Look for common problems in the data that make a map misleading.
+
+Each public function returns the text of a warning, or None if it does not find its problem.
+"""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from .._input import Array
+from ..distances import Data
+from ..neighbors import nearest_neighbors
+from ..tables.cells import abridged
+from .scaling import Preprocessing, count_distinct_rows
+
+MAX_EXAMPLES = 4
+
+
+def missing_value_codes(features: pd.DataFrame) -> str | None:
+    """Warn if the lowest or highest value of a column looks like a code for "not measured", such as -999."""
+    columns_with_code: dict[float, list[str]] = defaultdict(list)
+    for name, column in features.items():
+        for code in _possible_codes(column):
+            columns_with_code[code].append(str(name))
+    if not columns_with_code:
+        return None
+    examples = list(columns_with_code.items())[:MAX_EXAMPLES]
+    listed = "; ".join(f"{code:g} in {abridged(names)}" for code, names in examples)
+    first_code, its_columns = examples[0]
+    return (
+        f"These values may be codes for 'not measured': {listed}. Rows with such a code form a false cluster. "
+        f"If they are codes, set MISSING_CODES in part 2 to [{first_code:g}] for every column, or to "
+        f"{{{its_columns[0]!r}: {first_code:g}}} for one column."
+    )
+
+
+def _possible_codes(column: "pd.Series[float]") -> list[float]:
+    """Return the column's lowest value, its highest value, both or neither, depending on which look like codes."""
+    values, counts = np.unique(column.dropna().to_numpy(float), return_counts=True)
+    if len(values) <= 3:
+        return []
+    is_mostly_zero = values[0] == 0 and 2 * counts[0] > len(column)
+    codes = []
+    for position in (0, -1):
+        value = values[position]
+        if is_mostly_zero and abs(value) < 999:  # Outliers are normal in a column that is mostly 0.
+            continue
+        if _looks_like_a_code(value, counts[position], np.delete(values, position)):
+            codes.append(float(value))
+    return codes
+
+
+def _looks_like_a_code(value: float, count: int, other_values: Array) -> bool:
+    """Return True if two of these hold: the value is all nines, it occurs often, and it stands apart."""
+    is_all_nines = abs(value) >= 99 and set(f"{abs(value):.0f}") == {"9"}
+    occurs_often = count > 2
+
+    gap = abs(other_values - value).min()
+    is_far_away = gap >= np.ptp(other_values)
+    lowest_other = other_values.min()
+    is_only_negative_value = value < 0 <= lowest_other and (len(other_values) > 10 or lowest_other >= 1)
+    others_are_a_rating_scale = len(other_values) <= 11 and (np.diff(other_values) == 1).all()
+    stands_apart = is_far_away or is_only_negative_value or (others_are_a_rating_scale and gap > 1)
+    return sum(map(bool, [is_all_nines, occurs_often, stands_apart])) >= 2
+
+
+def rows_of_totals(features: pd.DataFrame, labels: pd.DataFrame) -> str | None:
+    """Warn about a row that is the sum of all other rows, or that is called a total and is unusually large."""
+    row_sizes = features.abs().sum(axis=1)
+    text_of_large_rows = labels.select_dtypes(exclude="number")[row_sizes > 2 * row_sizes.median()]
+    total_word = re.compile(r"(?i)\b(sub)?(totals?|sum)\b")
+    row_names = [text for text in text_of_large_rows.to_numpy().ravel() if total_word.search(str(text))]
+    if not row_names:
+        # A row that is the sum of all other rows is half of the sum of all rows.
+        is_sum = np.isclose(2 * features, features.sum(), rtol=1e-6, atol=0).all(axis=1)
+        row_names = pd.concat([labels, features], axis=1)[is_sum].iloc[:, 0].tolist()
+    if not row_names:
+        return None
+    return (
+        f"These rows may be totals of other rows: {row_names[:MAX_EXAMPLES]}. A total lies far from the real points "
+        "and distorts the scaling. If a row is a total, delete it from your file."
+    )
+
+
+def duplicate_rows(scaled: pd.DataFrame) -> str | None:
+    """Warn if more than a tenth of the rows are equal to an earlier row."""
+    share = 1 - count_distinct_rows(scaled) / len(scaled)
+    if share <= 0.1:
+        return None
+    return (
+        f"{share:.0%} of the rows repeat an earlier row, so one dot on the map can hide many rows. "
+        "Use more features, or lower MOST_POPULAR if your file is a log."
+    )
+
+
+def dominant_columns(scaled: pd.DataFrame) -> str | None:
+    """Warn if one, two or three columns hold most of the variance.
+
+    A squared distance is a sum over the features. On average, a feature's share of it is its share of the variance.
+    """
+    n_features = scaled.shape[1]
+    variances = scaled.var()
+    n_largest = int(np.clip(n_features // 10, 1, 3))
+    largest_shares = (variances / variances.sum()).nlargest(n_largest)
+    threshold = 0.5 if n_features >= 10 else 0.8
+    if largest_shares.sum() < threshold:
+        return None
+    return (
+        f"On average, {largest_shares.sum():.0%} of each squared distance comes from "
+        f"{', '.join(map(str, largest_shares.index))}, so the map will show little else. Try another SCALING."
+    )
+
+
+def unequal_row_sizes(scaled: pd.DataFrame, unscaled: pd.DataFrame) -> str | None:
+    """Warn if a wide table has rows that are over three times as large as others, in length or in total."""
+    if scaled.shape[1] < 20:
+        return None
+    sizes = {"lengths": np.linalg.norm(scaled, axis=1)}
+    if unscaled.min(axis=None) >= 0:
+        sizes["totals"] = unscaled.sum(axis=1)
+    for name, values in sizes.items():
+        low, high = np.quantile(values, [0.02, 0.98])
+        if high > 3 * low:
+            return (
+                f"The rows' {name} range from {low:.4g} to {high:.4g}, even without the most extreme rows. The map "
+                "may only sort the rows by size. Try METRIC = 'cosine', or a SCALING for counts."
+            )
+    return None
+
+
+def hubs(data: Data, preprocessing: Preprocessing) -> str | None:
+    """Warn if one point is among the 10 nearest neighbours of very many points. The average is 10 points."""
+    N = len(data.points)
+    largest_in_degree = np.bincount(nearest_neighbors(data, min(10, N - 1)).ravel()).max()
+    if largest_in_degree <= np.clip(N / 3, 50, 100):
+        return None
+    warning = (
+        f"One point is among the 10 nearest neighbours of {largest_in_degree} of the {N:,} points. A map puts "
+        "dissimilar points close together around such a hub (see lecture 6)."
+    )
+    if preprocessing.metric == "precomputed":
+        return warning
+    remedy = "a smaller PCA_FIRST" if preprocessing.pca_first else "setting PCA_FIRST"
+    if preprocessing.metric == "euclidean":
+        remedy = f"METRIC = 'cosine', or {remedy}"
+    return f"{warning} Try {remedy}."
