@@ -1,25 +1,30 @@
 """Tested reference implementations for a course on dimensionality reduction.
 
-The mathematics, in the order of the lectures. In a notebook, `pca.fit??` shows a function's code.
+Each file in this folder holds one method, or a step of one. This list is in the order of the lectures.
+In a notebook, `pca.fit??` shows a function's code.
 
-    pca          covariance, and principal components (lectures 1 to 3)
-    distances    what "near" means: the metrics
+    pca          covariance and principal components (lectures 1 to 3)
+    distances    what "near" means; begin with distances/metrics.py
     neighbors    nearest neighbours, and the graph that they form
+    graphs       choosing K so that this graph is connected
     lle          Locally Linear Embedding; begin with lle/steps.py (lectures 4 and 5)
     quality      quality measures (lecture 6)
-    affinities   t-SNE's P (lecture 7)
-    descent      its initialisation, and gradient descent
-    tsne         its Q, cost and gradient, and the whole method
-    forces       the same gradient, compiled
+    affinities   t-SNE's probabilities P (lecture 7)
+    descent      t-SNE's initial map and its gradient descent
+    tsne         t-SNE's Q, cost and gradient, and the whole method
+    forces       t-SNE's gradient as attraction and repulsion, which is faster
     mds          coordinates from distances (lecture 11)
-    graphs       the kNN graph without its arrows
-    isomap       MDS of its shortest paths
-    eigenmaps    the eigenvectors of its Laplacian
-    umap         a weighted graph, and sampled repulsion (lecture 12)
-    methods      all of them by name, for comparing
+    isomap       MDS of the shortest paths in the neighbour graph
+    eigenmaps    the eigenvectors of the neighbour graph's Laplacian
+    umap         a weighted neighbour graph, laid out with sampled repulsion (lecture 12)
+    methods      all the methods by name, for comparing them
 
-Tools to use, which you need not read: `datasets`, `plots`, `explore`, `check`, and for your own
-data `read_table`, `write_table` and `project`.
+Every `fit` has the same three parts. It prepares the table, takes the method's steps, and builds the result.
+The `@one_blas_thread` above a `fit` only makes the result the same on any number of cores.
+
+You need not read the rest. `_input` checks the input, and `_fast` holds the solvers and compiled loops.
+`datasets`, `plots`, `explore` and `check` are tools for the notebooks. `read_table`, `write_table` and
+`project` are for your own data. `DataWarning` is the category of the warnings that the methods give.
 """
 
 from importlib import import_module
@@ -47,10 +52,12 @@ if TYPE_CHECKING:
         tsne,
         umap,
     )
+    from ._input import DataWarning
     from .checks import check
     from .tables import read_table, write_table
 
 __all__ = [
+    "DataWarning",
     "affinities",
     "check",
     "datasets",
@@ -74,18 +81,23 @@ __all__ = [
     "umap",
     "write_table",
 ]
-_FUNCTIONS = {"check": ".checks", "read_table": ".tables", "write_table": ".tables"}
+_DEFINED_IN = {
+    "DataWarning": "._input",
+    "check": ".checks",
+    "read_table": ".tables",
+    "write_table": ".tables",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import each part on first use, so that the mathematics loads no plotting and no widgets."""
     if name not in __all__:
         raise AttributeError(f"course_utils has no {name!r}. It has: {', '.join(__all__)}.")
-    if name in _FUNCTIONS:
-        return getattr(import_module(_FUNCTIONS[name], __name__), name)
+    if name in _DEFINED_IN:
+        return getattr(import_module(_DEFINED_IN[name], __name__), name)
     return import_module(f".{name}", __name__)
 
 
 def __dir__() -> list[str]:
-    """What tab completion offers."""
+    """Return the names that tab completion offers."""
     return __all__

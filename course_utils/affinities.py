@@ -4,16 +4,16 @@ import numpy as np
 from scipy import sparse
 
 from ._fast.blocks import in_threads, row_blocks
-from ._input import Array, Table, as_points, check_perplexity, check_size
-from .distances import every_row
-from .neighbors import graph, search_others
+from ._input import Array, Table, check_perplexity, check_rows_vary, check_size, check_whole
+from .distances import Points, every_row
+from .neighbors import graph
 
 MAX_DENSE_ROWS = 6_000  # the size of the 2008 paper's runs
-EXACT_UP_TO = 500  # rows; up to here every pair is cheap enough to keep
+MAX_ROWS_FOR_ALL_PAIRS = 500  # in a table this small, even the sparse P keeps every pair
 
 
 def gaussian_rows(gaps: Array, beta: Array) -> tuple[Array, Array]:
-    """Rows proportional to exp(-beta * gap), with beta = 1 / (2 sigma^2), and each one's perplexity."""
+    """Return rows proportional to exp(-beta * gap), with beta = 1 / (2 sigma^2), and each row's perplexity."""
     weights = np.exp(-beta * gaps)
     total = weights.sum(axis=1, keepdims=True)
     p = weights / total
@@ -22,16 +22,19 @@ def gaussian_rows(gaps: Array, beta: Array) -> tuple[Array, Array]:
 
 
 def calibrate(distances: Array, perplexity: float) -> Array:
-    """Turn each row of squared distances into probabilities, bisecting for the sigma it needs.
+    """Turn each row of squared distances into probabilities, with the given perplexity.
 
-    A row with more than `perplexity` neighbours tied for nearest is shared equally among those.
+    Each row has its own sigma, which is found by bisection. If more than `perplexity` neighbours tie for
+    nearest, no sigma is small enough, and those neighbours share the probability equally.
     """
-    gaps = distances - distances.min(axis=1, keepdims=True)  # same ratios, but exp cannot underflow to 0/0
+    # Subtracting a row's minimum leaves its probabilities as they are, and stops exp from underflowing.
+    gaps = distances - distances.min(axis=1, keepdims=True)
     gaps[gaps <= 1e-14 * distances] = 0  # ties stay ties, whatever the rounding
     widest = gaps.max(axis=1, keepdims=True)
     gaps /= np.where(widest > 0, widest, 1)  # now the units of X do not matter
     narrowest = np.min(gaps, axis=1, keepdims=True, where=gaps > 1e-300, initial=1)
-    low, high = np.full_like(widest, np.log(1e-6)), np.log(50 / narrowest)  # of log beta: flat to peaked
+    # These are bounds on log beta. The low one gives a flat row, and the high one a single peak.
+    low, high = np.full_like(widest, np.log(1e-6)), np.log(50 / narrowest)
     for _ in range(32):
         middle = (low + high) / 2
         p, reached = gaussian_rows(gaps, np.exp(middle))
@@ -41,14 +44,22 @@ def calibrate(distances: Array, perplexity: float) -> Array:
 
 
 def conditional_probabilities(X: Table, perplexity: float, *, metric: str = "euclidean") -> Array:
-    """N x N: row i is p(j|i), with p(i|i) = 0 and the given perplexity. At most 6,000 rows."""
-    N = len(as_points(X))
-    check_size("A dense P", N, MAX_DENSE_ROWS, "Use tsne.fit, which keeps only near neighbours.")
-    check_perplexity(perplexity, N)
-    others = ~np.eye(N, dtype=bool)
-    rows_of_others = every_row(X, metric).all_pairs()[others].reshape(N, N - 1)
+    """Return the N x N matrix whose row i is p(j|i), with p(i|i) = 0. X may have at most 6,000 rows."""
+    points = every_row(X, metric).points
+    check_rows_vary(points.rows, "X", points.metric)
+    advice = "Use tsne.fit, which keeps only near neighbours."
+    check_size("tsne.conditional_probabilities", len(points), MAX_DENSE_ROWS, advice)
+    check_perplexity(perplexity, len(points))
+    return conditional_for_all_pairs(points, perplexity)
+
+
+def conditional_for_all_pairs(points: Points, perplexity: float) -> Array:
+    """The same as `conditional_probabilities`, for points that have been checked already."""
+    N = len(points)
+    is_other = ~np.eye(N, dtype=bool)
+    squared_distances = points.exact_squared_distances()[is_other].reshape(N, N - 1)
     conditional = np.zeros((N, N))
-    conditional[others] = _calibrate_in_blocks(rows_of_others, perplexity).ravel()
+    conditional[is_other] = _calibrate_in_blocks(squared_distances, perplexity).ravel()
     return conditional
 
 
@@ -58,25 +69,33 @@ def joint_probabilities(conditional: Array) -> Array:
 
 
 def neighbors_needed(N: int, perplexity: float) -> int:
-    """Beyond 3 x perplexity neighbours, p(j|i) is all but 0."""
-    return N - 1 if N <= EXACT_UP_TO else min(N - 1, int(3 * perplexity))
+    """Return how many neighbours to keep. Beyond 3 x perplexity neighbours, p(j|i) is almost 0."""
+    return N - 1 if N <= MAX_ROWS_FOR_ALL_PAIRS else min(N - 1, int(3 * perplexity))
 
 
 def sparse_joint(nearest: Array, conditional: Array) -> sparse.csr_array:
-    """`joint_probabilities` for N x k neighbours and each point's p(j|i) for them."""
-    P = sparse.csr_array(joint_probabilities(graph(nearest, conditional).tocsc()))  # which sorts the links
-    P.data[P.data < 1e-20] = 0  # they attract nothing, and such tiny numbers are slow to multiply
+    """Like `joint_probabilities`, but from N x k neighbours and each point's p(j|i) for those neighbours."""
+    directed = graph(nearest, conditional).tocsc()  # converting also sorts the entries
+    P = sparse.csr_array(joint_probabilities(directed))
+    P.data[P.data < 1e-20] = 0  # such tiny numbers attract nothing, and they are slow to multiply
     P.eliminate_zeros()
     return P
 
 
 def sparse_joint_probabilities(X: Table, perplexity: float, *, metric: str = "euclidean") -> sparse.csr_array:
-    """P over each point's nearest neighbours only, so that memory grows with N."""
-    data = every_row(X, metric)
-    nearest, distances = search_others(data, neighbors_needed(len(data.points), perplexity))
-    return sparse_joint(nearest, _calibrate_in_blocks(distances, perplexity))
+    """Return P for each point's nearest neighbours only, so that the memory grows with N and not with N^2."""
+    points = every_row(X, metric).points
+    check_whole("The number of neighbours (3 x perplexity)", neighbors_needed(len(points), perplexity), 1)
+    return joint_for_near_pairs(points, perplexity)
+
+
+def joint_for_near_pairs(points: Points, perplexity: float) -> sparse.csr_array:
+    """The same as `sparse_joint_probabilities`, for points that have been checked already."""
+    nearest, squared_distances = points.nearest_others(neighbors_needed(len(points), perplexity))
+    return sparse_joint(nearest, _calibrate_in_blocks(squared_distances, perplexity))
 
 
 def _calibrate_in_blocks(distances: Array, perplexity: float) -> Array:
+    """Run `calibrate` on all cores. It keeps about five arrays of its input's size, so the blocks are small."""
     blocks = row_blocks(len(distances), 5 * distances.shape[1])
     return np.vstack([*in_threads("Perplexity", lambda rows: calibrate(distances[rows], perplexity), blocks)])

@@ -1,16 +1,19 @@
-"""Isomap (Tenenbaum, de Silva and Langford, 2000): classical MDS of the shortest paths in the kNN graph."""
+"""Isomap (Tenenbaum, de Silva and Langford, 2000): classical MDS of the shortest paths in the kNN graph.
+
+On a curved surface, a straight line between two distant points leaves the surface. A path of short steps
+from neighbour to neighbour stays on it. So a map that keeps the lengths of those paths unrolls the surface.
+"""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from . import _input as valid
 from . import mds
 from ._fast.blocks import one_blas_thread, row_blocks
 from ._fast.progress import progress
-from ._input import Array, Table
-from .distances import distinct_rows
+from ._input import Array, Table, check_size, check_whole
+from .distances import PreparedData, distinct_rows
 from .graphs import connected_neighbors
 from .neighbors import graph
 
@@ -18,23 +21,24 @@ MAX_ROWS = mds.MAX_ROWS
 
 
 def geodesic_distances(neighbors: Array, lengths: Array) -> Array:
-    """N x N: the length of the shortest path between each pair, along links that may be walked both ways."""
-    links, rows = graph(neighbors, lengths), np.arange(len(neighbors))
-    links = links.maximum(links.T)
-    blocks = progress("Shortest paths", row_blocks(len(rows), len(rows)))
-    return np.vstack([dijkstra(links, indices=rows[block]) for block in blocks])
+    """Return the N x N lengths of the shortest paths in the kNN graph, whose edges have these lengths."""
+    edges = graph(neighbors, lengths)
+    edges = edges.maximum(edges.T)  # an edge can be followed both ways, even if only one end chose the other
+    sources = np.arange(len(neighbors))
+    blocks = progress("Shortest paths", row_blocks(len(sources), len(sources)))  # blocks, to show progress
+    return np.vstack([dijkstra(edges, indices=sources[block]) for block in blocks])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class IsomapResult(mds.MDSResult):
-    """Copies of a row share its place and its links. `gram` is between the distinct rows."""
+    """The result of `fit`. Copies of a row share its place and its edges. `gram` is between distinct rows."""
 
     neighbors: Array = field(repr=False)  #: N x K row numbers, nearest first
-    lengths: Array = field(repr=False)  #: N x K: of those links
+    lengths: Array = field(repr=False)  #: N x K distances to those neighbours
 
     @property
     def n_neighbors(self) -> int:
-        """K."""
+        """The K that was used."""
         return self.neighbors.shape[1]
 
 
@@ -42,24 +46,36 @@ class IsomapResult(mds.MDSResult):
 def fit(
     X: Table, n_neighbors: int | None = None, n_components: int = 2, *, metric: str = "euclidean"
 ) -> IsomapResult:
-    """Link the neighbours, measure the shortest paths, and hand those to classical MDS.
+    """Join each point to its neighbours, measure the shortest paths, and give their lengths to classical MDS.
 
     :param X: a row per point; at most 6,000 distinct rows.
-    :param n_neighbors: K. None takes 12, and raises it, saying so, if the graph is split.
-    :param n_components: d, the embedding's dimension.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances`.
+    :param n_neighbors: K. None means 12, but if that splits the graph, K is raised with a warning.
+    :param n_components: d, the dimension of the embedding.
+    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
     """
-    data = distinct_rows(X, metric)
-    valid.check_size("isomap.fit", len(data.points), MAX_ROWS, "Fit a random sample.", "distinct rows")
-    valid.check_whole("n_components", n_components, 1, len(data.points) - 1)
+    data = _prepare(X, metric, n_components)
 
-    neighbors, squared = connected_neighbors(data, n_neighbors)
-    gram = mds.double_center(geodesic_distances(neighbors, np.sqrt(squared)) ** 2)
+    # 1. Join each point to its K nearest neighbours.
+    neighbors, squared_lengths = connected_neighbors(data, n_neighbors)
+    lengths = np.sqrt(squared_lengths)
+    # 2. Measure the distance between every two points along the graph, and square it for MDS.
+    squared_geodesics = geodesic_distances(neighbors, lengths) ** 2
+    # 3. Classical MDS finds the points whose straight-line distances match those best.
+    gram = mds.double_center(squared_geodesics)
     embedding = mds.embed(gram, n_components)
 
+    # The steps saw each distinct row once. `expand` gives every copy of a row the same result.
     return IsomapResult(
-        embedding=embedding[data.copy_of],
+        embedding=data.copies.expand(embedding),
         gram=gram,
-        neighbors=data.first_rows[neighbors][data.copy_of],
-        lengths=np.sqrt(squared)[data.copy_of],
+        neighbors=data.copies.expand_neighbors(neighbors),
+        lengths=data.copies.expand(lengths),
     )
+
+
+def _prepare(X: Table, metric: str, n_components: int) -> PreparedData:
+    """Check the input of `fit`, and set aside the copies of rows."""
+    data = distinct_rows(X, metric)
+    check_size("isomap.fit", len(data.points), MAX_ROWS, "Fit a random sample.", "distinct rows")
+    check_whole("n_components", n_components, 1, len(data.points) - 1)
+    return data

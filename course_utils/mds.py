@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from . import _input as valid
 from ._fast.blocks import one_blas_thread
 from ._fast.eigen import top_eigenpairs
-from ._input import Array, Table
-from .distances import every_row
+from ._input import Array, Table, check_rows_differ, check_size, check_whole
+from .distances import Points, PreparedData, every_row
 from .pca import fix_signs
 
 MAX_ROWS = 6_000
@@ -22,10 +21,22 @@ def double_center(squared_distances: Array) -> Array:
 
 
 def embed(gram: Array, n_components: int = 2) -> Array:
-    """The Y for which Y Y^T is nearest to B: its top eigenvectors, each times the root of its eigenvalue."""
+    """Return the Y for which Y Y^T is nearest to B: B's top eigenvectors, times the roots of their eigenvalues."""
     values, vectors = top_eigenpairs(gram, n_components)
-    is_real = values > 1e-12 * values[0]  # no coordinate can have a negative variance, and 0 is only rounding
-    return fix_signs(vectors.T).T * np.sqrt(np.where(is_real, values, 0))
+    # An axis cannot have a negative variance, and a tiny eigenvalue is only rounding. Such axes become 0.
+    is_positive = values > 1e-12 * values[0]
+    return fix_signs(vectors.T).T * np.sqrt(np.where(is_positive, values, 0))
+
+
+def coordinates_of(points: Points) -> Array:
+    """Return the points' features. If only their distances are known, return three coordinates from MDS.
+
+    t-SNE and UMAP need coordinates for a PCA initialisation, and the explorers need them to draw the data.
+    """
+    if points.has_features:
+        return points.rows
+    values, vectors = top_eigenpairs(double_center(points.squared_distances()), min(3, len(points)))
+    return vectors * np.sqrt(np.maximum(values, 0))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,11 +44,11 @@ class MDSResult:
     """An embedding, and the matrix that it came from."""
 
     embedding: Array = field(repr=False)  #: N x d, in the units of the distances
-    gram: Array = field(repr=False)  #: B
+    gram: Array = field(repr=False)  #: the N x N matrix B of dot products
 
     @cached_property
     def eigenvalues(self) -> Array:
-        """All of B's, largest first. Negative ones show that no flat space has these distances."""
+        """All of B's eigenvalues, largest first. A negative one shows that no flat space has these distances."""
         return np.linalg.eigvalsh(self.gram)[::-1]
 
 
@@ -46,16 +57,24 @@ def fit(X: Table, n_components: int = 2, *, metric: str = "euclidean") -> MDSRes
     """Square the distances, turn them into dot products, and take the top eigenvectors.
 
     :param X: a row per point, at most 6,000; with `metric="precomputed"`, the N x N distances.
-    :param n_components: d, the embedding's dimension.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances`.
+    :param n_components: d, the dimension of the embedding.
+    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
     """
-    data = every_row(X, metric)
-    valid.check_size(
-        "mds.fit", len(data.copy_of), MAX_ROWS, "For a table of features, pca.fit gives the same."
-    )
-    valid.check_whole("n_components", n_components, 1, max(1, len(data.copy_of) - 1))
-    squared = data.measure_from(data.points)(slice(None))[np.ix_(data.copy_of, data.copy_of)]
-    valid.check_rows_differ(len(squared), bool(np.ptp(data.points, axis=0).any()), "X", data.metric)
+    data = _prepare(X, metric, n_components)
 
-    gram = double_center(squared)
-    return MDSResult(embedding=embed(gram, n_components), gram=gram)
+    # As in PCA, every row counts, even if it is a copy of another row.
+    squared_distances = data.copies.expand_pairs(data.points.squared_distances())
+    gram = double_center(squared_distances)
+    embedding = embed(gram, n_components)
+
+    return MDSResult(embedding=embedding, gram=gram)
+
+
+def _prepare(X: Table, metric: str, n_components: int) -> PreparedData:
+    """Check the input of `fit`."""
+    data = every_row(X, metric)
+    N = data.copies.n_rows
+    check_size("mds.fit", N, MAX_ROWS, "For a table of features, pca.fit gives the same map.")
+    check_whole("n_components", n_components, 1, max(1, N - 1))
+    check_rows_differ(N, bool(np.ptp(data.points.rows, axis=0).any()), "X", data.points.metric)
+    return data

@@ -1,4 +1,4 @@
-"""The methods by name, for whatever compares them: `explore.compare` and the final project."""
+"""The methods by name, so that `explore.compare` and the final project can offer all of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,46 +6,53 @@ from typing import Any
 
 from . import eigenmaps, isomap, lle, mds, pca, tsne, umap
 from ._input import check_choice
-from .distances import Data
+from .distances import PreparedData
 
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """`fit(data, value)` gives a result with a 2-D `.embedding`, for that value of the hyperparameter."""
+    """What an explorer or the project needs to know about a method."""
 
-    fit: Callable[..., Any]
-    hyperparameter: str = ""
-    most_rows: float = float("inf")
-    can_transform: bool = False
-    is_random: bool = False  #: if so, `fit` also takes `init` and `random_state`
+    fit: Callable[
+        ..., Any
+    ]  #: `fit(data, value of the hyperparameter)` returns a result with a 2-D `.embedding`
+    hyperparameter: str = ""  #: "K" or "perplexity"; empty if the method has none
+    max_rows: float = float("inf")
+    can_transform: bool = False  #: True if the result has `.transform`
+    is_random: bool = False  #: True if `fit` also takes `init` and `random_state`
 
     def title(self, name: str, value: object) -> str:
-        """Such as "LLE, K = 12"."""
+        """Return a title for a map, such as "LLE, K = 12"."""
         return f"{name}, {self.hyperparameter} = {value}" if self.hyperparameter else name
 
 
-def _linear(data: Data, _: object = None) -> Any:
-    """From distances alone, PCA is classical MDS."""
-    if data.metric == "precomputed":
+def _fit_pca(data: PreparedData, _hyperparameter: object = None) -> Any:
+    """Fit PCA to all the rows. If only distances are known, use classical MDS, which is PCA's equivalent."""
+    if not data.points.has_features:
         return mds.fit(data)
-    return pca.fit(data.points[data.copy_of], min(2, data.points.shape[1]))
+    features = data.copies.expand(data.points.rows)
+    return pca.fit(features, min(2, features.shape[1]))
+
+
+def _fit_mds(data: PreparedData, _hyperparameter: object = None) -> Any:
+    return mds.fit(data)
 
 
 METHODS = {
-    "PCA": Method(fit=_linear, can_transform=True),
-    "LLE": Method(fit=lle.fit, hyperparameter="K", most_rows=lle.fitting.MAX_ROWS, can_transform=True),
+    "PCA": Method(fit=_fit_pca, can_transform=True),
+    "LLE": Method(fit=lle.fit, hyperparameter="K", max_rows=lle.fitting.MAX_ROWS, can_transform=True),
     "t-SNE": Method(
-        fit=tsne.fit, hyperparameter="perplexity", most_rows=tsne.MAX_ROWS, can_transform=True, is_random=True
+        fit=tsne.fit, hyperparameter="perplexity", max_rows=tsne.MAX_ROWS, can_transform=True, is_random=True
     ),
-    "MDS": Method(fit=lambda data, _=None: mds.fit(data), most_rows=mds.MAX_ROWS),
-    "Isomap": Method(fit=isomap.fit, hyperparameter="K", most_rows=isomap.MAX_ROWS),
-    "Eigenmaps": Method(fit=eigenmaps.fit, hyperparameter="K", most_rows=eigenmaps.MAX_ROWS),
-    "UMAP": Method(fit=umap.fit, hyperparameter="K", most_rows=umap.MAX_ROWS, is_random=True),
+    "MDS": Method(fit=_fit_mds, max_rows=mds.MAX_ROWS),
+    "Isomap": Method(fit=isomap.fit, hyperparameter="K", max_rows=isomap.MAX_ROWS),
+    "Eigenmaps": Method(fit=eigenmaps.fit, hyperparameter="K", max_rows=eigenmaps.MAX_ROWS),
+    "UMAP": Method(fit=umap.fit, hyperparameter="K", max_rows=umap.MAX_ROWS, is_random=True),
 }
-CORE = "PCA", "LLE", "t-SNE"
+CORE = "PCA", "LLE", "t-SNE"  # the methods that are compared by default
 
 
 def method_called(name: str) -> Method:
-    """Refuses any other name, and lists the right ones."""
+    """Return the method with this name. The error for any other name lists the choices."""
     check_choice("A method", name, *METHODS)
     return METHODS[name]

@@ -4,25 +4,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ._fast.rounding import varies_by_rounding
-from ._input import (
-    Array,
-    Columns,
-    Table,
-    as_new_points,
-    as_points,
-    as_table,
-    check_rows_differ,
-    check_whole,
-    column_names,
-)
+from ._input import Array, Columns, Table, as_new_points, as_points, as_table, check_whole, column_names
+from ._input.constant_columns import constant_columns, report_constant_columns
 
 
 def center(X: Table) -> Array:
     """Subtract each column's mean."""
-    X = as_table(X)  # a copy
-    X -= X[0]  # moving near the origin first keeps the digits that a large offset would cost
-    return X - X.mean(axis=0)
+    return subtract_mean(as_table(X))
+
+
+def subtract_mean(X: Array) -> Array:
+    """The same as `center`, for an array of floats that needs no checking."""
+    X = X - X[0]  # moving near the origin first keeps the digits that a large offset would cost
+    X -= X.mean(axis=0)
+    return X
 
 
 def covariance(X: Table) -> Array:
@@ -33,21 +28,23 @@ def covariance(X: Table) -> Array:
 
 
 def column_scales(X: Array) -> Array:
-    """Each column's standard deviation; 1 for a constant column, which has none to divide by."""
-    return np.where(varies_by_rounding(X), 1.0, center(X).std(axis=0, ddof=1))
+    """Return each column's standard deviation. A constant column gets 1, since we cannot divide by 0."""
+    return np.where(
+        constant_columns(X), 1.0, subtract_mean(np.ascontiguousarray(X, float)).std(axis=0, ddof=1)
+    )
 
 
 def standardize(X: Table) -> Array:
     """Give each column mean 0 and variance 1. A column that is constant, up to rounding, becomes zeros."""
-    values = as_points(X)
-    constant = varies_by_rounding(values)
-    check_rows_differ(len(values), not constant.all(), "X")
-    if len(rounded := np.flatnonzero(constant & (np.ptp(values, axis=0) > 0))):
-        names = column_names(X) or range(values.shape[1])
-        print(
-            f"Constant up to rounding, so given no weight: column {', '.join(str(names[j]) for j in rounded)}."
-        )
-    return np.where(constant, 0.0, center(values) / column_scales(values))
+    return _standardize(as_points(X), column_names(X))[0]
+
+
+def _standardize(X: Array, columns: Columns) -> tuple[Array, Array]:
+    """Return the standardised array, and the number that each column was divided by."""
+    is_constant = constant_columns(X)
+    report_constant_columns(X, is_constant, columns)
+    scale = column_scales(X)
+    return np.where(is_constant, 0.0, subtract_mean(X) / scale), scale
 
 
 def correlation(X: Table) -> Array:
@@ -58,7 +55,7 @@ def correlation(X: Table) -> Array:
 def fix_signs(vectors: Array) -> Array:
     """An eigenvector's sign is arbitrary: choose it so that each row's largest entry is positive."""
     size = abs(vectors)
-    # Among entries that tie up to rounding, as in (0.707, -0.707), the first decides.
+    # Among entries that tie up to rounding, as in (0.707, -0.707), the first entry decides.
     largest = np.argmax(size >= (1 - 1e-6) * size.max(axis=1, keepdims=True), axis=1)
     return vectors * np.where(vectors[np.arange(len(vectors)), largest] < 0, -1, 1)[:, None]
 
@@ -73,12 +70,6 @@ def principal_axes(centered: Array) -> tuple[Array, Array]:
     return fix_signs(axes), singular_values**2 / (len(centered) - 1)
 
 
-def _centered_and_scale(X: Table, points: Array, to_unit_variance: bool) -> tuple[Array, Array]:
-    if to_unit_variance:
-        return standardize(X), column_scales(points)
-    return center(points), np.ones(points.shape[1])
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PCAResult:
     """A fitted change of coordinates, from D features to d components."""
@@ -89,7 +80,7 @@ class PCAResult:
     explained_variance_ratio: Array  #: each as a share of the variance of all D columns
     mean: Array = field(repr=False)  #: subtracted from each row before projecting
     scale: Array = field(repr=False)  #: divides each column; ones unless standardised
-    columns: Columns = field(repr=False)
+    columns: Columns = field(repr=False)  #: the fitted table's column names, if it had any
 
     def transform(self, X: Table) -> Array:
         """Project rows onto the components, with the mean and scale of the fitted data."""
@@ -109,12 +100,17 @@ def fit(X: Table, n_components: int | None = None, *, standardize: bool = False)
     :param n_components: d, the number of axes to keep. None keeps all min(N, D).
     :param standardize: first give each column variance 1, so that its units do not matter.
     """
-    points = as_points(X)
+    points, columns = as_points(X), column_names(X)
     if n_components is not None:
         check_whole("n_components", n_components, 1, min(points.shape), " (the smaller of N and D)")
-    centered, scale = _centered_and_scale(X, points, standardize)
+
+    if standardize:
+        centered, scale = _standardize(points, columns)
+    else:
+        centered, scale = subtract_mean(points), np.ones(points.shape[1])
     axes, variances = principal_axes(centered)
     kept = slice(n_components)
+
     return PCAResult(
         embedding=centered @ axes[kept].T,
         components=axes[kept],
@@ -122,5 +118,5 @@ def fit(X: Table, n_components: int | None = None, *, standardize: bool = False)
         explained_variance_ratio=variances[kept] / variances.sum(),
         mean=points.mean(axis=0),
         scale=scale,
-        columns=column_names(X),
+        columns=columns,
     )

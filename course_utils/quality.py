@@ -1,8 +1,10 @@
-"""Scores for a map Y of data X. For the three that compare Y with X, 1 is perfect.
+"""Quality measures for a map Y of data X. For the three that compare Y with X, 1 is perfect.
 
-Two judge the small scale (who is next to whom) and one the large scale (what is far from what).
-Each distinct row counts once, and a tie earns only what a draw of lots would: so a random map scores
-as chance does, on any data. `metric` is the data's (see `distances`); a map is always Euclidean.
+`neighbors_kept` and `trustworthiness` judge the small scale: which points are next to each other.
+`rank_correlation` judges the large scale: which points are far from each other.
+
+Each distinct row counts once, and tied distances are treated as if their order were random. So a random map
+gets the score of pure chance, on any data. `metric` is how the data is measured. A map is always Euclidean.
 """
 
 from collections.abc import Callable
@@ -11,13 +13,13 @@ import numpy as np
 import pandas as pd
 
 from ._fast.blocks import in_threads, one_blas_thread, row_blocks
-from ._fast.ranks import Ranks, mean_ranks, neighbors_in_map, ranker, ranks_in_data
+from ._fast.ranks import Ranks, mean_ranks, precompute_ranks, ranks_in_data
 from ._input import Array, InputError, Table, as_points, check_same_order, check_same_rows, check_whole
-from .distances import Data, distinct_rows, every_row
+from .distances import Points, PreparedData, distinct_rows
 
-MOST_ROWS_IN_PAIRS = 2_000
-MOST_REMEMBERED_DISTANCES = 4_000_000
-MOST_QUICK_PAIRS = 20_000
+MAX_ROWS_FOR_CORRELATION = 2_000
+MAX_SCORER_DISTANCES = 4_000_000  # how many distances in the data `scorer` keeps in memory
+MAX_SCORER_PAIRS = 20_000  # how many pairs its rank correlation uses
 
 
 def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric: str = "euclidean") -> float:
@@ -26,19 +28,19 @@ def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric
     A random map scores K / (N - 1). So the default K is 10, but fewer than half the points.
     """
     data = distinct_rows(X, metric)
-    K = _usual_k(len(data.points)) if n_neighbors is None else n_neighbors
-    return _share_kept(_ranks(data, _distinct_map(Y, X, data), K), K)
+    K = _default_k(len(data.points)) if n_neighbors is None else n_neighbors
+    return _share_kept(_ranks(data.points, _distinct_map(Y, X, data), K), K)
 
 
 def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str = "euclidean") -> float:
-    """1 minus a penalty for false neighbours, by how far down the data's ranking they belong.
+    """1 minus a penalty for false neighbours. The farther one is in the data's ranking, the more it costs.
 
-    After Venna and Kaski (2001). A random map scores about 0.5.
+    The measure is from Venna and Kaski (2001). A random map scores about 0.5.
     """
     data = distinct_rows(X, metric)
     N = len(data.points)
     check_whole("n_neighbors", n_neighbors, 1, (N - 1) // 2, " (fewer than half the distinct rows)")
-    return _trust(_ranks(data, _distinct_map(Y, X, data), n_neighbors), n_neighbors, N)
+    return _trustworthiness(_ranks(data.points, _distinct_map(Y, X, data), n_neighbors), n_neighbors, N)
 
 
 @one_blas_thread
@@ -46,20 +48,34 @@ def rank_correlation(X: Table, Y: Table, *, metric: str = "euclidean") -> float:
     """Spearman's correlation of distances in the data and in the map (above 2,000 rows, in a sample)."""
     data = distinct_rows(X, metric)
     Y = _distinct_map(Y, X, data)
-    rows = _sample(len(Y), MOST_ROWS_IN_PAIRS)
+    rows = _sample(len(Y), MAX_ROWS_FOR_CORRELATION)
     pairs = np.triu_indices(len(rows), 1)
-    tables = data.subset(rows), every_row(Y[rows])
-    return _correlation(*(mean_ranks(Z.measure_from(Z.points)(slice(None))[pairs]) for Z in tables))
+    ranks_in_X = mean_ranks(data.points.subset(rows).squared_distances()[pairs])
+    ranks_in_Y = mean_ranks(Points(Y[rows]).squared_distances()[pairs])
+    return _correlation(ranks_in_X, ranks_in_Y)
 
 
 def neighbor_ranks(X: Table, Y: Table, n_neighbors: int, *, metric: str = "euclidean") -> Array:
-    """N x K: where each of a point's neighbours in the map ranks in the data. The nearest is 1.
+    """N x K: the rank in the data of each of a point's neighbours in the map. The nearest has rank 1.
 
-    Tied points share the middle of their ranks, rounded down.
+    Tied points share the mean of their ranks, such as 2.5.
     """
     data = distinct_rows(X, metric)
-    ranks = _ranks(data, _distinct_map(Y, X, data), n_neighbors)
-    return ((ranks.best + ranks.worst) // 2)[data.copy_of]
+    ranks = _ranks(data.points, _distinct_map(Y, X, data), n_neighbors)
+    return data.copies.expand((ranks.best + ranks.worst) / 2)
+
+
+def neighbors_in_map(Y: Array, K: int) -> Array:
+    """Return each point's K nearest neighbours in a map, with ties broken at random (but repeatably).
+
+    If ties went to the earlier row, every point of a collapsed map would get the same few neighbours.
+    """
+    check_whole("n_neighbors", K, 1, len(Y) - 1, " (fewer than the distinct rows)")
+    nearest, squared = Points(np.ascontiguousarray(Y, float)).nearest_others(min(K + 1, len(Y) - 1))
+    for i in np.flatnonzero((np.diff(squared) == 0).any(axis=1)):
+        shuffled = np.random.default_rng(i).permutation(np.delete(np.arange(len(Y)), i))
+        nearest[i, :K] = shuffled[np.argsort(((Y[shuffled] - Y[i]) ** 2).sum(axis=1), kind="stable")[:K]]
+    return nearest[:, :K]
 
 
 def label_agreement(nearest: Array, labels: Table) -> float:
@@ -74,43 +90,44 @@ def label_agreement(nearest: Array, labels: Table) -> float:
 
 
 def chance_agreement(labels: Table) -> float:
-    """What `label_agreement` comes to if neighbours are drawn at random: the share of pairs that agree."""
+    """The expected `label_agreement` of random neighbours: the share of all pairs that have the same label."""
     sizes, N = np.bincount(_groups(labels)), len(labels)
     return float((sizes * (sizes - 1)).sum() / (N * (N - 1)))
 
 
 @one_blas_thread
 def scorer(X: Table, *, metric: str = "euclidean") -> Callable[..., dict[str, float]]:
-    """A quick function that gives all three scores for any map of X; the work on X is done once.
+    """Return a quick function that gives all three measures for any map of X. The work on X is done once.
 
-    It counts 10 neighbours (5 for trustworthiness), for a sample of the points above 2,000 rows.
-    Above 200 rows the rank correlation is over 20,000 random pairs, and so is good to about 0.01.
+    It uses 10 neighbours, or 5 for trustworthiness. Above 2,000 rows, it scores a sample of the points.
+    Above 200 rows, the rank correlation uses 20,000 random pairs, so it is correct to about 0.01.
     """
     data = distinct_rows(X, metric)
-    N = len(data.points)
+    points, N = data.points, len(data.points)
     check_whole("The number of distinct rows", N, 3)
-    K, trust_K = _usual_k(N), min(5, _usual_k(N))
-    rows = _sample(N, MOST_REMEMBERED_DISTANCES // N)
-    in_data = _without_self(data.measure_from(data.points[rows])(slice(None)), rows)
-    ranks_of, (i, j) = ranker(in_data, rows), _quick_pairs(rows, N)
-    pair_ranks, i = mean_ranks(in_data[i, j]), rows[i]
+    K, trustworthiness_K = _default_k(N), min(5, _default_k(N))
+    rows = _sample(N, MAX_SCORER_DISTANCES // N)
+    in_data = _without_self(points.squared_distance_blocks(points.rows[rows])(slice(None)), rows)
+    ranks_of = precompute_ranks(in_data, rows)
+    position_in_rows, j = _sample_pairs(rows, N)
+    i, pair_ranks = rows[position_in_rows], mean_ranks(in_data[position_in_rows, j])
 
     def scores(Y: Table, in_map: Array | None = None) -> dict[str, float]:
-        """`in_map` is the distinct rows' K nearest in the map, if the caller has found them already."""
+        """Score a map. A caller that already has the result of `neighbors_in_map` can pass it as `in_map`."""
         Y = _distinct_map(Y, X, data)
         chosen = neighbors_in_map(Y, K) if in_map is None else in_map
         ranks = ranks_of(chosen[rows], Y)
         squared = np.sum([(axis.take(i) - axis.take(j)) ** 2 for axis in Y.T], axis=0)
         return {
             "neighbours kept": _share_kept(ranks, K),
-            "trustworthiness": _trust(ranks, trust_K, N),
+            "trustworthiness": _trustworthiness(ranks, trustworthiness_K, N),
             "rank correlation": _correlation(pair_ranks, mean_ranks(squared)),
         }
 
     return scores
 
 
-def _usual_k(N: int) -> int:
+def _default_k(N: int) -> int:
     return max(1, min(10, (N - 1) // 2))
 
 
@@ -119,14 +136,14 @@ def _share_kept(ranks: Ranks, K: int) -> float:
     return float(ranks.chance_within(K).mean())
 
 
-def _trust(ranks: Ranks, K: int, N: int) -> float:
+def _trustworthiness(ranks: Ranks, K: int, N: int) -> float:
     """1 - the mean of max(rank - K, 0), as a share of its largest possible value."""
     worst = (2 * N - 3 * K - 1) / 2  # the mean penalty if the map's neighbours were the farthest points
     return float(1 - ranks.mean_excess(K).mean() / worst)
 
 
 def _groups(labels: Table) -> Array:
-    """A number for each label. Missing labels form one group."""
+    """Return a group number for each label. Missing labels form one group."""
     return pd.factorize(pd.Series(labels), use_na_sentinel=False)[0]
 
 
@@ -135,21 +152,24 @@ def _correlation(a: Array, b: Array) -> float:
 
 
 @one_blas_thread
-def _ranks(data: Data, Y: Array, K: int) -> Ranks:
-    chosen, measure, N = neighbors_in_map(Y, K), data.measure_from(data.points), len(Y)
+def _ranks(points: Points, Y: Array, K: int) -> Ranks:
+    """Return the ranks in the data of each point's K nearest neighbours in the map."""
+    chosen, N = neighbors_in_map(Y, K), len(Y)
+    squared_distances = points.squared_distance_blocks(points.rows)
 
     def ranks_of(block: slice) -> Ranks:
         rows = np.arange(N)[block]
-        in_data = _without_self(measure(block), rows)
+        in_data = _without_self(squared_distances(block), rows)
         return ranks_in_data(in_data, np.sort(in_data), chosen[block], rows, Y)
 
-    parts = list(in_threads("Ranks", ranks_of, row_blocks(N, N, 32)))
+    parts = list(in_threads("Ranks", ranks_of, row_blocks(N, N, min_rows=32)))
     return Ranks(
         best=np.vstack([part.best for part in parts]), worst=np.vstack([part.worst for part in parts])
     )
 
 
 def _without_self(distances: Array, rows: Array) -> Array:
+    """Make each point's distance to itself infinite, so that it ranks last."""
     distances[np.arange(len(rows)), rows] = np.inf
     return distances
 
@@ -158,19 +178,18 @@ def _sample(N: int, size: int) -> Array:
     return np.sort(np.random.default_rng(0).permutation(N)[:size])
 
 
-def _quick_pairs(rows: Array, N: int) -> tuple[Array, ...]:
-    """Pairs of a place in `rows` and any other point: all of them, or a random 20,000."""
-    if N * (N - 1) // 2 <= MOST_QUICK_PAIRS:
+def _sample_pairs(rows: Array, N: int) -> tuple[Array, ...]:
+    """Return all pairs, or 20,000 random pairs. Each is a position in `rows`, and the number of another point."""
+    if N * (N - 1) // 2 <= MAX_SCORER_PAIRS:
         return np.triu_indices(N, 1)
     rng = np.random.default_rng(0)
-    i = rng.integers(len(rows), size=MOST_QUICK_PAIRS)
+    i = rng.integers(len(rows), size=MAX_SCORER_PAIRS)
     return i, (rows[i] + rng.integers(1, N, size=len(i))) % N
 
 
-def _distinct_map(Y: Table, X: Table, data: Data) -> Array:
+def _distinct_map(Y: Table, X: Table, data: PreparedData) -> Array:
+    """Check that the map belongs to the data, and keep one place for each distinct row of the data."""
     values = as_points(Y, "Y")
-    check_same_rows("Y", values, len(data.copy_of))
+    check_same_rows("Y", values, data.copies.n_rows)
     check_same_order("Y", Y, X)
-    # Where a map has scattered the copies of a row, any one of them may stand for it.
-    shuffled = np.random.default_rng(0).permutation(len(values))
-    return values[shuffled[np.unique(data.copy_of[shuffled], return_index=True)[1]]]
+    return data.copies.distinct_at_random(values)  # a map from another library may have scattered the copies

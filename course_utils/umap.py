@@ -1,8 +1,14 @@
-"""UMAP (McInnes, Healy and Melville, 2018): a weighted kNN graph, laid out by attraction and sampled repulsion.
+"""UMAP (McInnes, Healy and Melville, 2018): a weighted kNN graph, laid out by attraction and repulsion.
 
-It has the same parts as t-SNE: affinities in the data, a heavy-tailed kernel in the embedding, and a descent.
+1. Join each point to its nearest neighbours, and give each edge a weight from 0 to 1 (`fuzzy_graph`).
+2. Make an initial map, usually from the graph's Laplacian eigenmaps (`initialise`).
+3. Improve the map by stochastic gradient descent on the cross-entropy (`descend_by_sampling`). In each
+   `epoch`, some of the edges pull their ends together, and random pairs of points push each other apart.
+
+`fit_simple` takes these steps in plain NumPy. `fit` takes the same steps, but its epoch is compiled.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
@@ -11,27 +17,34 @@ from scipy import sparse
 from scipy.optimize import curve_fit
 from scipy.sparse.csgraph import connected_components
 
-from . import _input as valid
-from . import eigenmaps
+from . import eigenmaps, mds
 from ._fast.blocks import one_blas_thread
-from ._input import Array, InputError, Table
+from ._fast.progress import progress
+from ._input import Array, Table, check_between, check_choice, check_size, check_whole
 from .descent import pca_start
-from .distances import Data, distinct_rows
-from .neighbors import graph, search_others
+from .distances import METRICS, Points, PreparedData, distinct_rows
+from .neighbors import graph
 
 MAX_ROWS = 150_000
-MAX_LINKS = 5_000_000
+MAX_SIMPLE_ROWS = 3_000
+MAX_EDGES = 5_000_000  # N x K
+NEGATIVE_SAMPLE_RATE = 5  # the number of random points that repel, for each edge that attracts
+MAX_STEP = 4  # the forces grow very large at short distances, so each step is clipped to this on each axis
+
+
+# Step 1: the graph
 
 
 def memberships(distances: Array) -> Array:
-    """For each row of distances to the K - 1 nearest others, exp(-(d - rho) / sigma).
+    """Turn each row of distances to the K - 1 nearest other points into weights exp(-(d - rho) / sigma).
 
-    rho is the distance to the nearest, which so gets 1. Bisection finds the sigma at which the row sums to log2 K.
+    rho is the distance to the nearest neighbour, whose weight is therefore 1. Each row has its own sigma,
+    which bisection finds so that the row sums to log2 K.
     """
     gaps = distances - distances[:, :1]
     gaps[gaps <= 1e-12 * distances] = 0  # ties stay ties, whatever the rounding
     gaps /= np.maximum(gaps[:, -1:], 1e-300)  # now the units of X do not matter
-    low, high = np.full((len(gaps), 1), -30.0), np.full((len(gaps), 1), 30.0)  # of log sigma
+    low, high = np.full((len(gaps), 1), -30.0), np.full((len(gaps), 1), 30.0)  # bounds on log sigma
     for _ in range(30):
         middle = (low + high) / 2
         weights = np.exp(-gaps / np.exp(middle))
@@ -41,8 +54,41 @@ def memberships(distances: Array) -> Array:
 
 
 def fuzzy_union(directed: sparse.csr_array) -> sparse.csr_array:
-    """wij = a + b - ab: the chance that at least one of the two arrows between i and j exists."""
+    """wij = a + b - ab: the chance that at least one of the two directed edges between i and j exists."""
     return sparse.csr_array(directed + directed.T - directed * directed.T)
+
+
+def fuzzy_graph(points: Points, n_neighbors: int) -> sparse.csr_array:
+    """Return the symmetric N x N weights W of the kNN graph. As in umap-learn, K counts the point itself."""
+    neighbors, squared_distances = points.nearest_others(n_neighbors - 1)
+    distances = METRICS[points.metric].distance_from_squared(squared_distances)
+    directed = graph(neighbors, memberships(distances))
+    return fuzzy_union(directed)
+
+
+# Step 2: the initial map
+
+
+def initialise(W: sparse.csr_array, points: Points, n_components: int, init: str, random_state: int) -> Array:
+    """Return the initial map, in which each axis runs from 0 to 10."""
+    if init == "random":
+        Y = np.random.default_rng(random_state).uniform(size=(len(points), n_components))
+    elif init == "spectral" and _has_spectral_embedding(W, n_components):
+        Y, _ = eigenmaps.embed(W, n_components)
+    else:
+        Y = pca_start(mds.coordinates_of(points), n_components, random_state)
+    # No force can separate two points that are in exactly the same place, so add a little noise.
+    noise = np.random.default_rng(random_state).normal(scale=1e-4, size=Y.shape)
+    return 10 * (Y - Y.min(axis=0)) / np.ptp(Y, axis=0) + noise
+
+
+def _has_spectral_embedding(W: sparse.csr_array, n_components: int) -> bool:
+    """Return True if the graph has enough points, and is connected by edges that are not very weak."""
+    n_connected_components, _ = connected_components(W > 1e-4)
+    return n_connected_components == 1 and W.shape[0] > n_components + 1
+
+
+# Step 3: the descent
 
 
 def kernel(squared: Array, a: float, b: float) -> Array:
@@ -52,41 +98,103 @@ def kernel(squared: Array, a: float, b: float) -> Array:
 
 @lru_cache
 def kernel_shape(min_dist: float) -> tuple[float, float]:
-    """The a and b that bring the kernel nearest to: 1 up to `min_dist`, then falling exponentially."""
+    """Find a and b by fitting the kernel to a curve that is 1 up to `min_dist`, and then falls exponentially."""
     d = np.linspace(0, 3, 300)
     a, b = curve_fit(kernel, d**2, np.exp(-np.maximum(d - min_dist, 0)))[0]
     return float(a), float(b)
 
 
 def attraction(squared: Array, a: float, b: float) -> Array:
-    """The gradient of -log q, the cost of a link, is this times (yi - yj)."""
+    """An edge costs -log q. The gradient of that cost with respect to yi is this number times (yi - yj)."""
     return 2 * a * b * squared ** (b - 1) * kernel(squared, a, b)
 
 
 def repulsion(squared: Array, a: float, b: float) -> Array:
-    """The gradient of -log(1 - q), the cost of a random pair, is minus this times (yi - yj)."""
+    """A random pair costs -log(1 - q). The gradient of that cost is minus this number times (yi - yj)."""
     return 2 * b * kernel(squared, a, b) / (squared + 0.001)  # the 0.001 keeps it finite
 
 
-def initialise(W: sparse.csr_array, data: Data, n_components: int, init: str, random_state: int) -> Array:
-    """Each axis runs from 0 to 10. A split graph has no spectral embedding, and starts from PCA."""
-    if init == "random":
-        Y = np.random.default_rng(random_state).uniform(size=(W.shape[0], n_components))
-    elif init == "spectral" and connected_components(W > 1e-4)[0] == 1 and W.shape[0] > n_components + 1:
-        Y = eigenmaps.embed(W, n_components)[0]
-    else:
-        Y = pca_start(data.coordinates(), n_components, random_state)
-    noise = np.random.default_rng(random_state).normal(scale=1e-4, size=Y.shape)  # parts points that coincide
-    return 10 * (Y - Y.min(axis=0)) / np.ptp(Y, axis=0) + noise
+def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float, a: float, b: float) -> Array:
+    """Return the map after one epoch. All the moves are computed from Y, and then added up.
+
+    :param edges: a row (i, j) for each edge that is used in this epoch. It pulls i and j together.
+    :param negative_samples: for each of those edges, a row of random points. They push its point i away.
+    """
+
+    def steps(force: Callable[..., Array], i: Array, j: Array) -> Array:
+        offsets = Y[i] - Y[j]
+        squared = (offsets**2).sum(axis=1, keepdims=True)
+        squared = np.maximum(squared, 1e-30)  # the attraction divides by the distance
+        return learning_rate * np.clip(force(squared, a, b) * offsets, -MAX_STEP, MAX_STEP)
+
+    i, j = edges.T
+    moved, pulls = Y.copy(), steps(attraction, i, j)
+    np.add.at(moved, i, -pulls)  # this is `moved[i] -= pulls`, but it also works if i repeats a point
+    np.add.at(moved, j, pulls)
+    for random_points in negative_samples.T:
+        np.add.at(moved, i, steps(repulsion, i, random_points))
+    return moved
+
+
+def descend_by_sampling(
+    W: sparse.csr_array, start: Array, run_epoch: Callable[..., Array], n_negative: int, random_state: int
+) -> Array:
+    """Run the epochs from the initial map, while the learning rate falls evenly from 1 to 0.
+
+    The weights do not multiply the forces. Instead, an edge of weight w is used once in every 1 / w epochs,
+    which has the same effect on average and is less work.
+
+    :param run_epoch: `epoch` with its a and b filled in, or its compiled version.
+    :param n_negative: the number of negative samples (random points that repel) for each edge that is used.
+    """
+    entries, random = W.tocoo(), np.random.default_rng(random_state)
+    edges = np.column_stack([entries.row, entries.col]).astype(np.uint32)  # each edge once from each end
+    weights = entries.data / entries.data.max()
+    n_epochs = 500 if len(start) <= 10_000 else 200  # as in umap-learn
+    Y = start
+    for number in progress("UMAP", range(n_epochs)):
+        # An edge is due whenever its weight times the number of epochs passes a whole number.
+        due = np.flatnonzero(np.floor((number + 1) * weights) > np.floor(number * weights))
+        negative_samples = random.integers(len(Y), size=(len(due), n_negative), dtype=np.uint32)
+        Y = run_epoch(Y, edges.take(due, axis=0), negative_samples, 1 - number / n_epochs)
+    return Y.astype(float)
+
+
+# The whole method
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class UMAPResult:
-    """Copies of a row share one place."""
+    """The result of `fit` or `fit_simple`. Copies of a row share one place."""
 
     embedding: Array = field(repr=False)  #: N x d
     graph: sparse.csr_array = field(repr=False)  #: the weights wij, between the distinct rows
-    n_neighbors: int
+    n_neighbors: int  #: the K that was used
+
+
+@one_blas_thread
+def fit_simple(
+    X: Table,
+    n_neighbors: int = 15,
+    n_components: int = 2,
+    *,
+    min_dist: float = 0.1,
+    metric: str = "euclidean",
+    random_state: int = 0,
+) -> UMAPResult:
+    """UMAP with its descent in plain NumPy, for at most 3,000 distinct rows.
+
+    The parameters are those of `fit`.
+    """
+    data = _prepare(X, metric, n_neighbors, n_components, min_dist, random_state)
+    check_size("umap.fit_simple", len(data.points), MAX_SIMPLE_ROWS, "Use umap.fit instead.", "distinct rows")
+
+    W = fuzzy_graph(data.points, n_neighbors)
+    start = initialise(W, data.points, n_components, "spectral", random_state)
+    a, b = kernel_shape(min_dist)
+    embedding = descend_by_sampling(W, start, partial(epoch, a=a, b=b), NEGATIVE_SAMPLE_RATE, random_state)
+
+    return UMAPResult(embedding=data.copies.expand(embedding), graph=W, n_neighbors=n_neighbors)
 
 
 @one_blas_thread
@@ -99,47 +207,51 @@ def fit(
     metric: str = "euclidean",
     random_state: int = 0,
     init: str = "spectral",
-    negative_sample_rate: int = 5,
+    negative_sample_rate: int = NEGATIVE_SAMPLE_RATE,
 ) -> UMAPResult:
-    """Build the graph; then, epoch by epoch, sample its links to attract and random pairs to repel.
+    """Build the weighted kNN graph. Then, epoch by epoch, let its edges attract and random pairs repel.
 
     :param X: a row per point; at most 150,000 distinct rows.
     :param n_neighbors: K. As in umap-learn, it counts the point itself.
     :param n_components: d, from 1 to 3.
-    :param min_dist: from 0 to 1: roughly how close neighbours are drawn together.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances`.
+    :param min_dist: from 0 to 1: roughly how close together neighbours are drawn.
+    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
     :param random_state: the seed of the sampling.
-    :param init: "spectral" (Laplacian eigenmaps of the graph), "pca" or "random".
-    :param negative_sample_rate: how many random points repel, for each link that attracts.
+    :param init: "spectral" (Laplacian eigenmaps of the graph, or PCA if the graph is split), "pca" or "random".
+    :param negative_sample_rate: how many random points repel, for each edge that attracts.
     """
-    from ._fast.sampling import (
-        descend_by_sampling,  # here, so that importing the course loads no compiler
-    )
+    check_choice("init", init, "spectral", "pca", "random")
+    check_whole("negative_sample_rate", negative_sample_rate, 0, 1000)
+    data = _prepare(X, metric, n_neighbors, n_components, min_dist, random_state)
 
-    data = _prepared(X, metric, n_neighbors, n_components, min_dist, random_state, init, negative_sample_rate)
-
-    nearest, squared = search_others(data, n_neighbors - 1)
-    W = fuzzy_union(graph(nearest, memberships(squared if data.metric == "cosine" else np.sqrt(squared))))
+    # 1. Join each point to its neighbours, with a weight that says how surely they belong together.
+    W = fuzzy_graph(data.points, n_neighbors)
+    # 2. Make an initial map.
+    start = initialise(W, data.points, n_components, init, random_state)
+    # 3. Move the points until the kernel in the map matches those weights.
     a, b = kernel_shape(min_dist)
-    start = initialise(W, data, n_components, init, random_state)
-    forces = partial(attraction, a=a, b=b), partial(repulsion, a=a, b=b)
-    n_epochs = 500 if len(start) <= 10_000 else 200
-    Y = descend_by_sampling(W, start, *forces, n_epochs, negative_sample_rate, random_state)
+    embedding = descend_by_sampling(W, start, fast_epoch(a, b), negative_sample_rate, random_state)
 
-    return UMAPResult(embedding=Y[data.copy_of], graph=W, n_neighbors=n_neighbors)
+    # The steps saw each distinct row once. `expand` gives every copy of a row the same place.
+    return UMAPResult(embedding=data.copies.expand(embedding), graph=W, n_neighbors=n_neighbors)
 
 
-def _prepared(
-    X: Table, metric: str, K: int, d: int, min_dist: float, seed: int, init: str, rate: int
-) -> Data:
-    valid.check_whole("n_components", d, 1, 3)
-    valid.check_whole("random_state", seed, 0)
-    valid.check_whole("negative_sample_rate", rate, 0, 1000)
-    valid.check_choice("init", init, "spectral", "pca", "random")
-    if not (isinstance(min_dist, int | float | np.floating) and 0 <= min_dist <= 1):
-        raise InputError(f"min_dist must be a number from 0 to 1, but it is {min_dist!r}.")
+def fast_epoch(a: float, b: float) -> Callable[..., Array]:
+    """Return the compiled version of `epoch`, with its a and b filled in."""
+    from ._fast.umap_epoch import compiled_epoch  # imported here, because loading the compiler takes time
+
+    return compiled_epoch(partial(attraction, a=a, b=b), partial(repulsion, a=a, b=b), MAX_STEP)
+
+
+def _prepare(
+    X: Table, metric: str, n_neighbors: int, n_components: int, min_dist: float, random_state: int
+) -> PreparedData:
+    """Check the input that both fits take, and set aside the copies of rows."""
+    check_whole("n_components", n_components, 1, 3)
+    check_whole("random_state", random_state, 0)
+    check_between("min_dist", min_dist, 0, 1)
     data = distinct_rows(X, metric)
     N = len(data.points)
-    valid.check_size("umap.fit", N, MAX_ROWS, "Fit a random sample, or use umap-learn.", "distinct rows")
-    valid.check_whole("n_neighbors", K, 2, min(N, MAX_LINKS // N), f" (there are {N:,} distinct rows)")
+    check_size("UMAP", N, MAX_ROWS, "Fit a random sample, or use umap-learn.", "distinct rows")
+    check_whole("n_neighbors", n_neighbors, 2, min(N, MAX_EDGES // N), f" (there are {N:,} distinct rows)")
     return data

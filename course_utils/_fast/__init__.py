@@ -1,1 +1,15 @@
-"""Solvers, searches and the grid: what makes the mathematics fast and exact. No student needs these."""
+"""What makes the methods fast. You can understand every method without reading this folder.
+
+Each function here replaces a plain step, and the tests compare the two.
+
+    search, tiles    exact nearest neighbours, in place of sorting all the distances
+    pairwise         distances as matrix products, in place of a metric's plain formula
+    weights          LLE's weights from a smaller system, in place of `lle.solve_weights`
+    eigen            a few eigenvectors, in place of `numpy.linalg.eigh`
+    tsne_forces      t-SNE's attraction and repulsion, compiled, in place of `tsne.kl_gradient`
+    grid             t-SNE's repulsion for large maps, by FFT
+    umap_epoch       one epoch of UMAP, compiled, in place of `umap.epoch`
+    ranks            ranks of distances that may tie, for `quality`
+
+`blocks`, `ordering` and `progress` are tools that these share.
+"""

@@ -18,8 +18,11 @@ _libraries = ThreadpoolController()
 
 
 def one_blas_thread(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """A threaded BLAS adds in an order that depends on the number of cores, and t-SNE magnifies the
-    last digit into another map. So the threads are ours, and each block is done by just one.
+    """A decorator that makes a function give the same result on any number of cores.
+
+    BLAS is the library behind NumPy's matrix products. With several threads, it adds numbers in an order
+    that depends on the number of cores, and t-SNE can magnify a change in the last digit into a different
+    map. So BLAS gets one thread while the function runs, and we share out blocks of rows with `in_threads`.
     """
 
     @wraps(function)
@@ -31,18 +34,18 @@ def one_blas_thread(function: Callable[Parameters, Result]) -> Callable[Paramete
 
 
 def n_threads() -> int:
-    """As many as the compiled loops use: a shared server sets NUMBA_NUM_THREADS."""
+    """Return the number of threads to use. A shared server can limit it with NUMBA_NUM_THREADS."""
     return int(os.environ.get("NUMBA_NUM_THREADS") or min(os.cpu_count() or 1, 8))
 
 
-def row_blocks(n_rows: int, cells_per_row: int, fewest_rows: int = 1) -> list[slice]:
+def row_blocks(n_rows: int, cells_per_row: int, min_rows: int = 1) -> list[slice]:
     """Cut the rows into blocks, so that no N x N array is ever needed."""
-    size = max(fewest_rows, BLOCK_CELLS // cells_per_row)
+    size = max(min_rows, BLOCK_CELLS // cells_per_row)
     return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
 
 
 def in_threads(description: str, work: Callable[[slice], Result], blocks: list[slice]) -> Iterator[Result]:
-    """`work(block)` for each block, in order. An interruption drops the blocks not yet begun."""
+    """Yield `work(block)` for each block, in order. If the user interrupts, the waiting blocks are cancelled."""
     if len(blocks) == 1:
         yield work(blocks[0])
         return

@@ -9,37 +9,40 @@ from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from .._input import Array
 from .blocks import row_blocks
-from .ordering import neighbors_together
+from .ordering import order_by_neighborhood
 from .progress import progress
 
-MOST_DENSE_ROWS = 300
-MOST_FACTOR_CELLS = 30_000_000
+MAX_DENSE_ROWS = 300  # up to here, a dense solver is quickest
+MAX_FACTOR_CELLS = 30_000_000  # the largest LU factors that we are willing to store
 
 
-def bottom_eigenpairs_of_square(A: sparse.csr_array, count: int) -> tuple[Array, Array]:
-    """The smallest eigenvalues of M = A^T A, ascending, and their eigenvectors. A's rows sum to 0."""
+def bottom_eigenpairs_of_cost_matrix(A: sparse.csr_array, count: int) -> tuple[Array, Array]:
+    """Return the smallest eigenvalues of LLE's M = A^T A, in ascending order, and their eigenvectors.
+
+    A is the residual matrix I - W, whose rows sum to 0.
+    """
     N = A.shape[0]
-    if N <= MOST_DENSE_ROWS or 10 * count > N or 20 * A.nnz > N * N:
+    if N <= MAX_DENSE_ROWS or 10 * count > N or 20 * A.nnz > N * N:
         dense = A.toarray()
         return scipy.linalg.eigh(dense.T @ dense, subset_by_index=(0, min(count, N) - 1))
-    if N * N > 2 * MOST_FACTOR_CELLS and _factor_cells(A) > MOST_FACTOR_CELLS:
-        # Data that fills many dimensions: the factors would take N^2 memory. But its small
-        # eigenvalues lie far enough apart to be found by multiplying alone.
+    if N * N > 2 * MAX_FACTOR_CELLS and _estimate_factor_cells(A) > MAX_FACTOR_CELLS:
+        # The data fills many dimensions, so the LU factors would need N^2 memory. But for such data the
+        # small eigenvalues lie far enough apart to be found by multiplication alone.
         M = A.T.tocsr() @ A
         vectors = _top_eigenvectors(lambda v: v - M @ v, N, count, basis_size=max(60, 3 * count))
-    elif not _are_eigenvectors(A, vectors := _by_inverting_the_root(A, count)):
+    elif not _are_eigenvectors(A, vectors := _by_inverting_residual_matrix(A, count)):
         vectors = _by_inverting(A.T.tocsr() @ A, count)
     values = ((A @ vectors) ** 2).sum(axis=0)  # v^T M v
     order = np.argsort(values)
     return values[order], vectors[:, order]
 
 
-def bottom_eigenpairs(L: sparse.csr_array, count: int) -> tuple[Array, Array]:
-    """The same for a normalised Laplacian, whose eigenvalues lie from 0 to 2."""
+def bottom_eigenpairs_of_laplacian(L: sparse.csr_array, count: int) -> tuple[Array, Array]:
+    """Return the smallest eigenvalues of a normalised Laplacian (all lie from 0 to 2), and their eigenvectors."""
     N = L.shape[0]
-    if N <= MOST_DENSE_ROWS or 10 * count > N:
+    if N <= MAX_DENSE_ROWS or 10 * count > N:
         return scipy.linalg.eigh(L.toarray(), subset_by_index=(0, min(count, N) - 1))
-    if _factor_cells(L) > 200 * N:  # data of many dimensions, as above
+    if _estimate_factor_cells(L) > 200 * N:  # the data fills many dimensions, as above
         vectors = _top_eigenvectors(lambda v: 2 * v - L @ v, N, count, basis_size=max(40, 3 * count))
     else:
         vectors = _by_inverting(L + 1e-6 * sparse.eye_array(N), count)
@@ -47,11 +50,11 @@ def bottom_eigenpairs(L: sparse.csr_array, count: int) -> tuple[Array, Array]:
     return np.sort(values), vectors[:, np.argsort(values)]
 
 
-def _by_inverting_the_root(A: sparse.csr_array, count: int) -> Array:
+def _by_inverting_residual_matrix(A: sparse.csr_array, count: int) -> Array:
     """Like `_by_inverting`, but with the factors of A, which are several times sparser than M's.
 
-    A is singular: A 1 = 0, and u^T A = 0 for some u. So keep those two directions out of its way.
-    That fails if there are more of them, as in a graph that is split or nearly so.
+    A is singular: A 1 = 0, and u^T A = 0 for some u. So we project those two directions out before each
+    solve. That fails if there are more such directions, as in a graph that is split or nearly split.
     """
     N = A.shape[0]
     shifted = (A + 1e-14 * sparse.eye_array(N)).tocsc()
@@ -69,14 +72,15 @@ def _by_inverting_the_root(A: sparse.csr_array, count: int) -> Array:
 
 
 def _are_eigenvectors(A: sparse.csr_array, vectors: Array) -> bool:
+    """Return True if the vectors are accurate eigenvectors of A^T A, and only the first has the eigenvalue 0."""
     errors = A @ vectors
     values = (errors**2).sum(axis=0)
-    off = np.linalg.norm(A.T @ errors - values * vectors, axis=0)
-    return bool((off <= 1e-6 * values + 1e-13).all() and values[1:].min() > 1e-10 * values.max())
+    residuals = np.linalg.norm(A.T @ errors - values * vectors, axis=0)
+    return bool((residuals <= 1e-6 * values + 1e-13).all() and values[1:].min() > 1e-10 * values.max())
 
 
 def _by_inverting(M: sparse.csr_array, count: int) -> Array:
-    """Inverting turns the smallest eigenvalues, which crowd near 0, into the largest, far apart."""
+    """Return M's bottom eigenvectors. Their eigenvalues crowd near 0, but those of the inverse lie far apart."""
     N = M.shape[0]
     shifted = (M + 1e-12 * sparse.eye_array(N)).tocsc()  # M itself is singular
     factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
@@ -84,6 +88,7 @@ def _by_inverting(M: sparse.csr_array, count: int) -> Array:
 
 
 def _top_eigenvectors(multiply: Callable[[Array], Array], N: int, count: int, basis_size: int) -> Array:
+    """Return the top eigenvectors of the matrix that `multiply` applies, by the Lanczos method."""
     start = np.random.default_rng(0).normal(size=N)  # fixed, so that the answer is repeatable
     with progress("Eigenvectors") as bar:
 
@@ -95,18 +100,18 @@ def _top_eigenvectors(multiply: Callable[[Array], Array], N: int, count: int, ba
         return eigsh(operator, count, which="LA", v0=start, ncv=basis_size, tol=1e-10)[1]
 
 
-def _factor_cells(A: sparse.csr_array) -> int:
-    """Estimate the size of A's factors: the band they fill once neighbours are numbered together."""
-    links = abs(A) + abs(A.T)
-    position = neighbors_together(links)[1]
-    leftmost = np.minimum.reduceat(position[links.indices], links.indptr[:-1])
+def _estimate_factor_cells(A: sparse.csr_array) -> int:
+    """Estimate the size of A's LU factors, as the band that they fill once neighbours are numbered together."""
+    edges = abs(A) + abs(A.T)
+    position = order_by_neighborhood(edges)[1]
+    leftmost = np.minimum.reduceat(position[edges.indices], edges.indptr[:-1])
     return int((position - leftmost).sum())
 
 
 def top_eigenpairs(B: Array, count: int) -> tuple[Array, Array]:
-    """The `count` largest eigenvalues of a dense symmetric matrix, descending, and their eigenvectors."""
+    """Return the largest eigenvalues of a dense symmetric matrix, in descending order, and their eigenvectors."""
     N, unit = len(B), abs(B).max()
-    if N <= MOST_DENSE_ROWS or 10 * count > N:
+    if N <= MAX_DENSE_ROWS or 10 * count > N:
         values, vectors = scipy.linalg.eigh(B, subset_by_index=(N - count, N - 1))
     else:
         vectors = _top_eigenvectors(lambda v: B @ v / unit, N, count, basis_size=max(20, 3 * count))
@@ -114,8 +119,8 @@ def top_eigenpairs(B: Array, count: int) -> tuple[Array, Array]:
     return values[::-1], vectors[:, ::-1]
 
 
-def leading_scores(X: Array, count: int) -> Array:
-    """X on `count` directions that roughly span its first principal axes: a few multiplications by X^T X."""
+def project_on_leading_axes(X: Array, count: int) -> Array:
+    """Project X onto `count` directions that roughly span its first principal axes, found by power iteration."""
     centered, mean = np.empty(X.shape, np.float32), X.mean(axis=0)
     unit = np.ptp(X, axis=0).max()
     for rows in row_blocks(*X.shape):

@@ -20,52 +20,50 @@ from scipy import fft
 from .._input import Array
 from .blocks import row_blocks
 
-WIDEST_SPACING = 0.5  # t falls to a half within a distance of 1
-FEWEST_NODES = 64  # along a side; a small map gets a finer grid, by up to 16 times
-MARGIN = 32  # nodes, so that the kink where t wraps round is not felt
-PAIRS_PER_NODE = 400  # the exact loop visits about so many pairs in the time that a node takes
-MOST_NODES = 4_000_000
+MAX_SPACING = 0.5  # t falls to a half within a distance of 1
+MIN_NODES_PER_SIDE = 64  # along a side; to reach this, a small map gets a grid that is up to 16 times finer
+MARGIN = 32  # extra nodes, which keep the points away from the place where the FFT wraps around
+PAIRS_PER_NODE = 400  # the exact loop visits about this many pairs in the time that one node takes
+MAX_NODES = 4_000_000
 
 
 def is_cheaper(axes: tuple[Array, ...]) -> bool:
-    """Is a grid quicker for this map than visiting every pair? Never, once the map has blown up."""
-    n_nodes = np.prod(
-        [(float(axis.max()) - float(axis.min())) / WIDEST_SPACING + MARGIN / 2 for axis in axes]
-    )
-    return len(axes) <= 2 and bool(n_nodes <= min(MOST_NODES, len(axes[0]) ** 2 / PAIRS_PER_NODE))
+    """Return True if a grid is quicker for this map than visiting every pair. A map with NaN gives False."""
+    n_nodes = np.prod([(float(axis.max()) - float(axis.min())) / MAX_SPACING + MARGIN / 2 for axis in axes])
+    return len(axes) <= 2 and bool(n_nodes <= min(MAX_NODES, len(axes[0]) ** 2 / PAIRS_PER_NODE))
 
 
 def forces(
-    axes: tuple[Array, ...], links: tuple[Array, Array, Array], threads: Executor
+    axes: tuple[Array, ...], edges: tuple[Array, Array, Array], threads: Executor
 ) -> tuple[Array, Array, Array]:
-    """Attraction, repulsion and sums of t. One thread works on the grid while others follow the links."""
+    """Return the attraction, repulsion and sums of t. One thread works on the grid, and others on the edges."""
     x, y = (*axes, np.zeros_like(axes[0]))[:2]
     on_grid, attraction = threads.submit(repulsion, x, y), np.empty((len(x), 2), np.float32)
     Y = np.column_stack([x, y])
-    blocks = row_blocks(len(x), len(links[1]) // (2 * len(x)) + 1)
-    list(threads.map(lambda rows: _attract(rows.start, rows.stop, Y, *links, attraction), blocks))
+    blocks = row_blocks(len(x), len(edges[1]) // (2 * len(x)) + 1)
+    list(threads.map(lambda rows: _attract(rows.start, rows.stop, Y, *edges, attraction), blocks))
     return attraction, *on_grid.result()
 
 
 def repulsion(x: Array, y: Array) -> tuple[Array, Array]:
-    """Each point's sum of t^2 (yi - yj), and its sum of t, from the map's finite coordinates."""
+    """Return each point's sum of t^2 (yi - yj), and its sum of t. The coordinates must be finite."""
     x, y = x - x.min(), y - y.min()
-    spacing = WIDEST_SPACING
-    while spacing > WIDEST_SPACING / 16 and max(x.max(), y.max()) < spacing * FEWEST_NODES / 2:
+    spacing = MAX_SPACING
+    while spacing > MAX_SPACING / 16 and max(x.max(), y.max()) < spacing * MIN_NODES_PER_SIDE / 2:
         spacing /= 2
-    x, y = x / np.float32(spacing), y / np.float32(spacing)  # in nodes
+    x, y = x / np.float32(spacing), y / np.float32(spacing)  # now the unit is the spacing of the nodes
     masses = np.zeros((int(x.max()) + 4, int(y.max()) + 4))
     _spread(x, y, masses)
     # Over a small map phi hardly varies, and float32 would lose its slope.
-    precision = np.float32 if spacing == WIDEST_SPACING else np.float64
-    shape = tuple(fft.next_fast_len(2 * n + MARGIN, real=True) for n in masses.shape)  # the FFT wraps round
-    spectrum, near = _kernel(*shape, spacing, precision)
-    t_sums, slope = _read_back(x, y, _convolve(masses.astype(precision), spectrum, *shape), near)
+    precision = np.float32 if spacing == MAX_SPACING else np.float64
+    shape = tuple(fft.next_fast_len(2 * n + MARGIN, real=True) for n in masses.shape)  # the FFT wraps around
+    spectrum, near_kernel = _kernel(*shape, spacing, precision)
+    t_sums, slope = _read_back(x, y, _convolve(masses.astype(precision), spectrum, *shape), near_kernel)
     return slope * np.float32(-0.5 / spacing), t_sums
 
 
 def _convolve(masses: Array, kernel_spectrum: Array, height: int, width: int) -> Array:
-    """Padded to the given size. Rows that are only padding need no transform."""
+    """Convolve by an FFT that is padded to the given size. Rows that are only padding need no transform."""
     n_rows, n_columns = masses.shape
     spectrum = fft.fft(fft.rfft(masses, width), height, axis=0, overwrite_x=True)
     spectrum *= kernel_spectrum
@@ -75,7 +73,10 @@ def _convolve(masses: Array, kernel_spectrum: Array, height: int, width: int) ->
 
 @lru_cache(4)
 def _kernel(height: int, width: int, spacing: float, precision: type) -> tuple[Array, Array]:
-    """t, sharpened by as much as spreading and reading back blur it: its spectrum, and its first 4 x 4 values."""
+    """Return the spectrum of the kernel t, and the kernel's values between nodes that are 0 to 3 apart.
+
+    Spreading and reading back both blur the result, so the kernel is sharpened by the same amount.
+    """
     down, across = ((spacing * fft.fftfreq(n, 1 / n)).astype(precision) for n in (height, width))
     t = 1 / (1 + down[:, None] ** 2 + across**2)
     blur_down, blur_across = (
@@ -88,7 +89,7 @@ def _kernel(height: int, width: int, spacing: float, precision: type) -> tuple[A
 
 @njit(cache=True, fastmath=True)
 def _spline(position: float) -> tuple[int, tuple[float, ...], tuple[float, ...]]:
-    """The first of a point's four nodes, their weights, and the slopes of those weights."""
+    """Return the first of a point's four nodes, their weights, and the slopes of those weights."""
     node = int(position)
     u = position - node
     v = 1 - u
@@ -99,6 +100,7 @@ def _spline(position: float) -> tuple[int, tuple[float, ...], tuple[float, ...]]
 
 @njit(cache=True, fastmath=True, nogil=True)
 def _spread(x: Array, y: Array, masses: Array) -> None:
+    """Add each point's unit mass to its 4 x 4 nearest nodes."""
     for i in range(len(x)):
         (row, down, _), (column, across, _) = _spline(x[i]), _spline(y[i])
         for a in range(4):
@@ -108,7 +110,7 @@ def _spread(x: Array, y: Array, masses: Array) -> None:
 
 @njit(cache=True, fastmath=True)
 def _overlaps(v: tuple[float, ...], w: tuple[float, ...]) -> tuple[float, ...]:
-    """The sums of v[a] w[b] over the nodes a and b that lie 0, 1, 2 and 3 apart."""
+    """Return the sums of v[a] w[b] over the nodes a and b that lie 0, 1, 2 and 3 apart."""
     return (
         v[0] * w[0] + v[1] * w[1] + v[2] * w[2] + v[3] * w[3],
         v[0] * w[1] + v[1] * (w[0] + w[2]) + v[2] * (w[1] + w[3]) + v[3] * w[2],
@@ -118,8 +120,11 @@ def _overlaps(v: tuple[float, ...], w: tuple[float, ...]) -> tuple[float, ...]:
 
 
 @njit(cache=True, fastmath=True, nogil=True)
-def _read_back(x: Array, y: Array, nodes: Array, near: Array) -> tuple[Array, Array]:
-    """phi and its slope at each point, less the point's own share. Left in, that would pin it to the grid."""
+def _read_back(x: Array, y: Array, nodes: Array, near_kernel: Array) -> tuple[Array, Array]:
+    """Return phi and its slope at each point.
+
+    The point's own contribution is subtracted. Otherwise the point would push itself, and stick to the grid.
+    """
     phi, slope = np.empty(len(x)), np.empty((len(x), 2), np.float32)
     for i in range(len(x)):
         (row, down, down_slopes), (column, across, across_slopes) = _spline(x[i]), _spline(y[i])
@@ -127,16 +132,16 @@ def _read_back(x: Array, y: Array, nodes: Array, near: Array) -> tuple[Array, Ar
         own_across, own_across_slopes = _overlaps(across, across), _overlaps(across, across_slopes)
         value = along_x = along_y = 0.0
         for a in range(4):
-            level = tilt = own_level = own_tilt = 0.0
+            row_value = row_slope = own_value = own_slope = 0.0
             for b in range(4):
                 node = nodes[np.uint64(row + a), np.uint64(column + b)]
-                level += across[b] * node
-                tilt += across_slopes[b] * node
-                own_level += own_across[b] * near[a, b]
-                own_tilt += own_across_slopes[b] * near[a, b]
-            value += down[a] * level - own_down[a] * own_level
-            along_x += down_slopes[a] * level - own_down_slopes[a] * own_level
-            along_y += down[a] * tilt - own_down[a] * own_tilt
+                row_value += across[b] * node
+                row_slope += across_slopes[b] * node
+                own_value += own_across[b] * near_kernel[a, b]
+                own_slope += own_across_slopes[b] * near_kernel[a, b]
+            value += down[a] * row_value - own_down[a] * own_value
+            along_x += down_slopes[a] * row_value - own_down_slopes[a] * own_value
+            along_y += down[a] * row_slope - own_down[a] * own_slope
         phi[i], slope[i, 0], slope[i, 1] = value, along_x, along_y
     return phi, slope
 
@@ -145,18 +150,19 @@ def _read_back(x: Array, y: Array, nodes: Array, near: Array) -> tuple[Array, Ar
 def _attract(
     first: int, last: int, Y: Array, starts: Array, others: Array, p: Array, attraction: Array
 ) -> None:
-    """The sum of p t (yi - yj) over each point's links, for a block of the points."""
-    # Fetching is the slow part. So fetch a point's two float32 as one word, and then do sums on a run of them.
+    """Fill in the sum of p t (yi - yj) over each point's edges, for the points from `first` up to `last`."""
+    # Reading scattered points from memory is the slow part. So we read a point's two float32 as one 64-bit
+    # word, gather all the neighbours into one array, and only then do the arithmetic.
     words, fetched = Y.reshape(-1).view(np.uint64), np.empty(len(Y), np.uint64)
-    halves, two = fetched.view(np.float32), np.uint64(2)
+    fetched_xy, two = fetched.view(np.float32), np.uint64(2)
     for i in range(first, last):
-        start, n_links = np.uint64(starts[i]), np.uint64(starts[i + 1] - starts[i])
-        for link in range(n_links):
-            fetched[link] = words[others[start + link]]
+        start, n_edges = np.uint64(starts[i]), np.uint64(starts[i + 1] - starts[i])
+        for edge in range(n_edges):
+            fetched[edge] = words[others[start + edge]]
         x, y = Y[i, 0], Y[i, 1]
         along_x = along_y = np.float32(0)
-        for link in range(n_links):
-            dx, dy = x - halves[two * link], y - halves[two * link + np.uint64(1)]
-            pull = p[start + link] / (np.float32(1) + dx * dx + dy * dy)
+        for edge in range(n_edges):
+            dx, dy = x - fetched_xy[two * edge], y - fetched_xy[two * edge + np.uint64(1)]
+            pull = p[start + edge] / (np.float32(1) + dx * dx + dy * dy)
             along_x, along_y = along_x + pull * dx, along_y + pull * dy
         attraction[i, 0], attraction[i, 1] = along_x, along_y

@@ -5,11 +5,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-SECONDS_UNSEEN = 2
+DELAY_SECONDS = 2
 
 
 class _NotebookLine:
-    """One output that is rewritten in place. On stderr, a cleared bar would stay as a pink stripe."""
+    """A notebook output that is rewritten in place. On stderr, a cleared bar would leave a pink stripe."""
 
     def __init__(self) -> None:
         self.output: Any = None
@@ -24,10 +24,10 @@ class _NotebookLine:
             self.output = display(shown, raw=True, display_id=True)
 
     def flush(self) -> None:
-        """Nothing is held back."""
+        """Do nothing, because `write` shows its text at once."""
 
 
 def progress(description: str, steps: Any = None, total: int | None = None) -> Any:
-    """Iterate over it, or call its `update`."""
-    place = {"file": _NotebookLine(), "ascii": False, "position": 0} if "ipykernel" in sys.modules else {}
-    return tqdm(steps, description, total, delay=SECONDS_UNSEEN, leave=False, **place)
+    """Return a progress bar. Either loop over it to get the steps, or call its `update` after each step."""
+    options = {"file": _NotebookLine(), "ascii": False, "position": 0} if "ipykernel" in sys.modules else {}
+    return tqdm(steps, description, total, delay=DELAY_SECONDS, leave=False, **options)

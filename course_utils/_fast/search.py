@@ -1,6 +1,4 @@
-"""Exact nearest neighbours. Of rows that tie, the earlier comes first, whichever way they are found."""
-
-from collections.abc import Callable
+"""Exact nearest neighbours. If two rows are equally near, the earlier comes first, whichever search is used."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -8,78 +6,57 @@ from scipy.spatial.distance import cdist
 
 from .._input import Array
 from .blocks import in_threads, n_threads, one_blas_thread, row_blocks
+from .pairwise import Blocks
 
-MOST_COLUMNS_FOR_A_TREE = 10  # beyond this a k-d tree is slower than trying every pair
-MOST_CELLS_UNCOMPILED = 20_000_000  # points x rows x columns; less work is not worth loading the compiler
+MAX_COLUMNS_FOR_A_TREE = 10  # with more columns, a k-d tree is slower than trying every pair
+MAX_UNCOMPILED_WORK = 20_000_000  # queries x rows x columns; for less, loading the compiler does not pay
 
 
-def nearest_euclidean(points: Array, X: Array, k: int) -> tuple[Array, Array]:
-    """For each point the k nearest rows of X, nearest first, and their squared distances."""
-    if X.shape[1] > MOST_COLUMNS_FOR_A_TREE or 8 * k >= len(X):
-        return _by_all_pairs(points, X, k)
-    workers = n_threads() if len(points) > 5_000 else 1
-    lengths, nearest = KDTree(X, 16, balanced_tree=False).query(points, k + 1, workers=workers)
-    tied = (np.diff(lengths) == 0).any(axis=1)  # a tree returns ties in no particular order
+def nearest_euclidean(queries: Array, X: Array, k: int) -> tuple[Array, Array]:
+    """For each query, return the k nearest rows of X (nearest first) and their squared distances."""
+    if X.shape[1] > MAX_COLUMNS_FOR_A_TREE or 8 * k >= len(X):
+        return _search_all_pairs(queries, X, k)
+    workers = n_threads() if len(queries) > 5_000 else 1
+    lengths, nearest = KDTree(X, 16, balanced_tree=False).query(queries, k + 1, workers=workers)
+    has_tie = (np.diff(lengths) == 0).any(axis=1)  # a tree returns ties in no particular order
     nearest, squared = nearest[:, :k].copy(), lengths[:, :k] ** 2
-    if tied.any():
-        nearest[tied], squared[tied] = _by_all_pairs(points[tied], X, k)
+    if has_tie.any():
+        nearest[has_tie], squared[has_tie] = _search_all_pairs(queries[has_tie], X, k)
     return nearest, squared
 
 
-def _by_all_pairs(points: Array, X: Array, k: int) -> tuple[Array, Array]:
-    if len(points) * X.size <= MOST_CELLS_UNCOMPILED:
-        return smallest(lambda rows: cdist(points[rows], X, "sqeuclidean"), len(points), len(X), k)
-    from .tiles import search_in_tiles  # here, so that importing the course loads no compiler
+def nearest_cosine(queries: Array, X: Array, k: int) -> tuple[Array, Array]:
+    """The same for rows of length 1, with 1 - cos in place of the squared distances."""
+    nearest, squared = nearest_euclidean(queries, X, k)
+    return nearest, squared / 2
 
-    return search_in_tiles(points, X, k)
+
+def _search_all_pairs(queries: Array, X: Array, k: int) -> tuple[Array, Array]:
+    if len(queries) * X.size <= MAX_UNCOMPILED_WORK:
+        return smallest_in_each_row(
+            lambda rows: cdist(queries[rows], X, "sqeuclidean"), len(queries), len(X), k
+        )
+    from .tiles import search_in_tiles  # imported here, because loading the compiler takes time
+
+    return search_in_tiles(queries, X, k)
 
 
 @one_blas_thread
-def smallest(block_of: Callable[[slice], Array], n_rows: int, n_columns: int, k: int) -> tuple[Array, Array]:
-    """The columns and values of each row's k smallest entries, in a table that comes block by block."""
+def smallest_in_each_row(matrix: Blocks, n_rows: int, n_columns: int, k: int) -> tuple[Array, Array]:
+    """Return the columns and the values of the k smallest entries in each row of a matrix, smallest first."""
 
-    def work(rows: slice) -> tuple[Array, Array]:
-        block = block_of(rows)
-        last = np.partition(block, k - 1)[:, [k - 1]]
-        closer, tied = block < last, block == last
-        room = k - closer.sum(axis=1, keepdims=True)
-        columns = np.nonzero(closer | (tied & (tied.cumsum(axis=1) <= room)))[1].reshape(-1, k)
+    def search_block(rows: slice) -> tuple[Array, Array]:
+        block = matrix(rows)
+        kth_smallest = np.partition(block, k - 1)[:, [k - 1]]
+        is_smaller, is_tied = block < kth_smallest, block == kth_smallest
+        # The entries that tie with the k-th smallest fill the places that are left, from left to right.
+        places_left = k - is_smaller.sum(axis=1, keepdims=True)
+        is_chosen = is_smaller | (is_tied & (is_tied.cumsum(axis=1) <= places_left))
+        columns = np.nonzero(is_chosen)[1].reshape(-1, k)
         order = np.argsort(np.take_along_axis(block, columns, 1), kind="stable")
         columns = np.take_along_axis(columns, order, 1)
         return columns, np.take_along_axis(block, columns, 1)
 
-    columns, values = zip(*in_threads("Neighbours", work, row_blocks(n_rows, n_columns, 32)), strict=True)
+    results = in_threads("Neighbours", search_block, row_blocks(n_rows, n_columns, min_rows=32))
+    columns, values = zip(*results, strict=True)
     return np.vstack(columns), np.vstack(values)
-
-
-def centered_together(points: Array, X: Array) -> tuple[Array, Array]:
-    """Both tables, with the origin moved into X, and without columns such as an image's blank margin."""
-    origin = np.median(X[:: len(X) // 100 + 1], axis=0)
-    varies = (X != origin).any(axis=0) | (points != origin).any(axis=0)
-
-    def centered(table: Array) -> Array:
-        kept = table.compress(varies, axis=1)
-        return np.subtract(kept, origin[varies], out=kept)
-
-    B = centered(X)
-    return B if points is X else centered(points), B
-
-
-def squared_distances_by_block(points: Array, X: Array) -> Callable[[slice], Array]:
-    """A function that gives the squared distances from some of the points to all of X, to 10 digits.
-
-    |a - b|^2 = |a|^2 - 2 a.b + |b|^2 is one fast matrix product, but it loses digits far from the
-    origin. So move the origin into the data, and redo the rows where that was not enough.
-    """
-    A, B = centered_together(points, X)
-    a_squared, b_squared = np.einsum("ij,ij->i", A, A)[:, None], np.einsum("ij,ij->i", B, B)
-
-    def block_of(rows: slice) -> Array:
-        squared = (-2 * A[rows]) @ B.T
-        squared += a_squared[rows]
-        squared += b_squared
-        imprecise = (squared <= 1e-5 * a_squared[rows]).sum(axis=1) > 1  # one is the point itself
-        squared[imprecise] = cdist(points[rows][imprecise], X, "sqeuclidean")
-        return np.maximum(squared, 0, out=squared)
-
-    return block_of

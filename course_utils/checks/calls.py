@@ -76,7 +76,7 @@ def _guarded(name: str, answer: Function, may_call: Collection[Function]) -> Fun
         try:
             with recording(_is_in_a_library) as called:
                 return answer(*args, **options)
-        finally:  # also if it raised: mending that error would be wasted work
+        finally:  # also if it raised: fixing that error would be wasted work
             if refused := [other for other in called if other not in allowed]:
                 raise NotAllowedError(_refusal(name, refused[0], may_call))
 

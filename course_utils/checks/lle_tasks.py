@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import lle, quality
 from .._input import Array
-from ..distances import Data, kl_divergences, squared_distances
+from ..distances import Points, kl_divergences, squared_distances
 from ..neighbors import graph, nearest_neighbors, search, search_others
 from .task import Attempt, Symptom, Task, close, like, ours, same_directions, sample, times, unit_sums
 
@@ -118,7 +118,7 @@ TASKS = {
             ],
         },
         r"sklearn\.neighbors\..*|scipy\.spatial\._kdtree\.KDTree\.query|"
-        + ours(nearest_neighbors, search, search_others, Data.nearest),
+        + ours(nearest_neighbors, search, search_others, Points.nearest),
         _same_indices,
     ),
     "reconstruction_weights": Task(
@@ -218,7 +218,13 @@ TASKS = {
                 lambda a: close(a.got, np.tril(a.expected) + np.tril(a.expected).T),
             ],
         },
-        r"scipy\.stats\..*\.entropy|" + ours(kl_divergences, lle.listing_distances, Data.measure_from),
+        r"scipy\.stats\..*\.entropy|"
+        + ours(
+            kl_divergences,
+            lle.listing_distances,
+            Points.squared_distance_blocks,
+            Points.exact_squared_distances,
+        ),
     ),
     "in_degrees": Task(
         _in_degrees,

@@ -43,7 +43,7 @@ def _one_sigma(a: Attempt) -> bool:
     return 0 < first < 1 and close(a.got, first ** (gaps / gaps[0, 1]))
 
 
-def _arrows(n_rows: int, seed: int) -> Array:
+def _directed_weight_inputs(n_rows: int, seed: int) -> Array:
     """Some pairs have two arrows, some one, and some none."""
     V = np.random.default_rng(seed).uniform(-0.4, 1, (n_rows, n_rows)).round(1)
     return np.maximum(V, 0) * (1 - np.eye(n_rows))
@@ -93,7 +93,7 @@ TASKS = {
     ),
     "fuzzy_union": Task(
         _union,
-        lambda: [(_arrows(n, n),) for n in (4, 7)],
+        lambda: [(_directed_weight_inputs(n, n),) for n in (4, 7)],
         "N x N and symmetric",
         {
             "This is the mean of the two arrows, as in t-SNE. A link exists if at least one arrow does, so it "
@@ -116,7 +116,9 @@ TASKS = {
     ),
     "cross_entropy": Task(
         lambda W, Y: _cross_entropy(W, Y),
-        lambda: [(_union(_arrows(n, n)), sample(n, d, n)) for n, d in [(4, 2), (6, 1), (7, 3)]],
+        lambda: [
+            (_union(_directed_weight_inputs(n, n)), sample(n, d, n)) for n, d in [(4, 2), (6, 1), (7, 3)]
+        ],
         "one number",
         {
             "It is twice too large, as when each pair is counted in both orders. Take i < j.": [times(2)],

@@ -54,7 +54,7 @@ def side_by_side(table: ExploredTable, methods: Mapping[str, Method]) -> MapExpl
         def fit() -> Array:
             return aligners[name].align(value, methods[name].fit(table.data, value).embedding)
 
-        if name == "PCA" and table.data.metric == "precomputed":
+        if name == "PCA" and not table.data.points.has_features:
             return table.panel_or_error("Classical MDS", fit)
         return table.panel_or_error(methods[name].title(name, value), fit)
 

@@ -1,15 +1,14 @@
 """The table that an explorer maps, with the results that all its maps share, such as the true neighbours."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
 
-from .. import pca, quality
-from .._fast.ranks import neighbors_in_map
+from .. import mds, pca, quality
 from .._input import Array, InputError, Table, check_same_order, check_same_rows
-from ..distances import Data, distinct_rows
+from ..distances import Points, PreparedData, distinct_rows
 from ..neighbors import nearest_neighbors
 from .points import describe_points, scale_coloring
 from .scene import PointSet, ViewData, error_panel, links, panel
@@ -20,17 +19,17 @@ MEASURE_NAMES = {"neighbours kept": "kNN recall"}
 HINT_FOR_3D = "3-D: drag to rotate"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DataWithCachedNeighbors(Data):
-    """Data that caches its points' nearest neighbours, because every move of a slider needs them again."""
+@dataclass(frozen=True, eq=False)
+class PointsWithCachedNeighbors(Points):
+    """Points that cache their nearest neighbours, because every move of a slider needs them again."""
 
     cached: list[Array] = field(default_factory=list, init=False, repr=False)
 
-    def nearest(self, points: Array, k: int) -> tuple[Array, Array]:
-        if points is not self.points:
-            return super().nearest(points, k)
+    def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
+        if queries is not self.rows:
+            return super().nearest(queries, k)
         if not self.cached or self.cached[0].shape[1] < k:
-            self.cached[:] = super().nearest(points, k)
+            self.cached[:] = super().nearest(queries, k)
         neighbors, distances = self.cached
         return neighbors[:, :k], distances[:, :k]
 
@@ -39,7 +38,7 @@ class DataWithCachedNeighbors(Data):
 class ExploredTable(PointSet):
     """Points whose high-dimensional data is known, so that their maps can be compared with that data."""
 
-    data: Data
+    data: PreparedData
 
     @property
     def n_distinct_rows(self) -> int:
@@ -59,18 +58,18 @@ class ExploredTable(PointSet):
 
     def true_neighbor_links(self) -> ViewData:
         """Return the links from each row to its nearest neighbours in the data."""
-        neighbors = self.data.first_rows[self.true_neighbors][self.data.copy_of]
+        neighbors = self.data.copies.expand_neighbors(self.true_neighbors)
         return links("Nearest neighbours in the data:", neighbors)
 
     def map_neighbors(self, Y: Array) -> Array:
         """Return each distinct row's nearest neighbours in the map Y, in the shape of `true_neighbors`."""
-        return neighbors_in_map(Y[self.data.first_rows], self.true_neighbors.shape[1])
+        return quality.neighbors_in_map(self.data.copies.distinct(Y), self.true_neighbors.shape[1])
 
     def recall_coloring(self, map_neighbors: Array) -> ViewData:
         """Colour each row by the share of its true neighbours that are also its neighbours in the map."""
         is_match = self.true_neighbors[:, :, None] == map_neighbors[:, None, :]
         recall = is_match.sum(axis=(1, 2)) / map_neighbors.shape[1]
-        return scale_coloring("kNN recall", recall[self.data.copy_of], 0, 1)
+        return scale_coloring("kNN recall", self.data.copies.expand(recall), 0, 1)
 
     def panel_with_measures(self, title: str, Y: Array) -> ViewData:
         """Return a panel that shows the map Y, with its quality measures underneath."""
@@ -90,7 +89,7 @@ class ExploredTable(PointSet):
     @cached_property
     def data_panel(self) -> ViewData:
         """A panel that shows the data itself, or its first two principal components if it has over 3 features."""
-        X = self.data.coordinates()[self.data.copy_of]
+        X = self.data.copies.expand(mds.coordinates_of(self.data.points))
         n_features = X.shape[1]
         if n_features > 3:
             return panel("The data", pca.fit(X, 2).embedding, ["PC1 across, PC2 up"])
@@ -105,8 +104,9 @@ def explored_table(
     X: Table, labels: Table = None, names: Table = None, images: Table = None, metric: str = "euclidean"
 ) -> ExploredTable:
     """Check the arguments of an explorer, which are as in `explore.map`, and return them as an `ExploredTable`."""
-    data = DataWithCachedNeighbors(**vars(distinct_rows(X, metric)))
-    n_rows = len(data.copy_of)
+    data = distinct_rows(X, metric)
+    data = replace(data, points=PointsWithCachedNeighbors(data.points.rows, data.points.metric))
+    n_rows = data.copies.n_rows
     check_rows_match(X, n_rows, labels=labels, names=names, images=images)
     description = describe_points(n_rows, labels, names, images)
     if isinstance(X, pd.DataFrame) and not X.index.equals(pd.RangeIndex(len(X))):

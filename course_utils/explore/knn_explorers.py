@@ -158,8 +158,8 @@ def _umap_links(table: ExploredTable, result: Any, K: int) -> ViewData:
     weights = result.graph[rows, neighbors].toarray()
     return links(
         "Nearest neighbours and edge weights:",
-        data.first_rows[neighbors][data.copy_of],
-        weights[data.copy_of],
+        data.copies.expand_neighbors(neighbors),
+        data.copies.expand(weights),
     )
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from .. import tsne as tsne_method
 from .._input import Array, InputError, Table
 from ..affinities import calibrate, neighbors_needed, sparse_joint
-from ..descent import EARLY_STEPS, N_STEPS, descend_in_two_phases, pca_start
+from ..descent import EARLY_STEPS, N_STEPS, descend_in_two_phases
+from ..forces import cost_of
 from ..neighbors import search_others
 from ..tsne import SNAPSHOT_EVERY
 from .controls import perplexity_slider
@@ -32,7 +33,7 @@ def tsne(
     meaning as in `explore.map`.
     """
     table = explored_table(X, labels, names, images, metric)
-    initial_map = pca_start(table.data.coordinates())
+    initial_map = tsne_method.initialise(table.data.points, n_components=2, init="pca", random_state=0)
     control = perplexity_slider(table.n_distinct_rows)
     # Search once for the largest perplexity. The result is cached, and also serves every smaller perplexity.
     search_others(table.data, neighbors_needed(table.n_distinct_rows, control.max))
@@ -51,9 +52,7 @@ def _descent_scenes(
     table: ExploredTable, title: str, initial_map: Array, perplexity: float
 ) -> Iterator[Scene]:
     """Run the same steps as `tsne.fit`, and yield a preview now and then. The last scene is the finished map."""
-    from ..forces import cost_of  # This loads numba, which is slow, so we wait until it is needed.
-
-    data, perplexity = tsne_method.prepared(table.data, table.data.metric, perplexity, 2)
+    data, perplexity = tsne_method.prepare(table.data, table.data.points.metric, perplexity, 2)
     neighbors, distances = search_others(data, neighbors_needed(len(initial_map), perplexity))
     conditional = calibrate(distances, perplexity)
     P = sparse_joint(neighbors, conditional)
@@ -63,18 +62,18 @@ def _descent_scenes(
     for step, Y in enumerate(chain([initial_map], descend_in_two_phases(P, initial_map))):
         if step % SNAPSHOT_EVERY != 0:
             continue
-        snapshots.append(Y[data.copy_of])
+        snapshots.append(data.copies.expand(Y))
         if 0 < step < N_STEPS and time.monotonic() > next_preview_time:
             preview = panel(title, snapshots[-1], [f"step {step}"])
             yield Scene(table, [preview], chart=_cost_chart([]), is_finished=False)
             next_preview_time = time.monotonic() + SECONDS_BETWEEN_PREVIEWS
 
     cost = cost_of(P, np.float32)
-    chart = _cost_chart([cost(Y[data.first_rows]) for Y in snapshots])
+    chart = _cost_chart([cost(data.copies.distinct(Y)) for Y in snapshots])
     neighbor_links = links(
         "Nearest neighbours and p(j|i):",
-        data.first_rows[neighbors[data.copy_of, :MAX_NEIGHBORS_SHOWN]],
-        conditional[data.copy_of, :MAX_NEIGHBORS_SHOWN],
+        data.copies.expand_neighbors(neighbors[:, :MAX_NEIGHBORS_SHOWN]),
+        data.copies.expand(conditional[:, :MAX_NEIGHBORS_SHOWN]),
     )
     map_panel = table.panel_with_measures(title, snapshots[-1]) | {"film": _animation(snapshots)}
     yield Scene(table, [map_panel], neighbor_links, chart)

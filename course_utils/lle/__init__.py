@@ -1,8 +1,8 @@
 """Locally Linear Embedding (Roweis and Saul, 2000). Rows are points.
 
 1. Find each point's K neighbours.
-2. Find the weights that best rebuild the point from them.
-3. Find the low-dimensional points that the same weights rebuild best.
+2. Find the weights that best reconstruct the point from them.
+3. Find the low-dimensional points that the same weights reconstruct best.
 
 Read `steps.py` first. `fitting.py` has `fit`, for any real table. `listing.py` has `fit_matlab`,
 which computes what the listing in Shaw (2004) does.

@@ -1,45 +1,36 @@
-"""LLE for any real table, and for rows that come later."""
+"""LLE for any real table, and for new rows that arrive after the fit."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from .. import _input as valid
 from .._fast.blocks import one_blas_thread
-from .._input import Array, Table
-from ..distances import WITH_KL, Data, distinct_rows
-from ..neighbors import SplitGraphError, is_split, nearest_neighbors, smallest_joining_k
-from .steps import LLEMap, check_k, embed, largest_k, reconstruction_weights
+from .._input import Array, Table, check_positive, check_size, check_whole
+from ..distances import PreparedData, distinct_rows
+from ..graphs import connected_neighbors
+from .steps import LLEMap, embed, weights_for_rows
 
 MAX_ROWS = 50_000
-USUAL_K = 12
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LLEResult(LLEMap):
     """The result of `fit`. Copies of a row share its position, neighbours and weights."""
 
-    data: Data = field(repr=False)  #: the table, as the metric read it
-    reg: float
-
-    @property
-    def points(self) -> Array:
-        """The distinct rows."""
-        return self.data.points
-
-    @property
-    def first_rows(self) -> Array:
-        """Where each of them first occurs."""
-        return self.data.first_rows
+    data: PreparedData = field(repr=False)  #: the fitted table, which `transform` needs
+    reg: float  #: the ridge that was used
 
     @one_blas_thread
     def transform(self, X: Table) -> Array:
-        """Place new rows: weigh their neighbours in the data, and apply those weights in the map."""
-        new = self.data.new_points(X)
-        nearest, _ = self.data.nearest(new, self.n_neighbors)
-        weights = reconstruction_weights(self.data, nearest, self.reg, points=new)
-        weights[self.data.are_copies(new, nearest[:, 0])] = np.eye(1, self.n_neighbors)
-        return np.einsum("nk,nkd->nd", weights, self.embedding[self.first_rows[nearest]])
+        """Place new rows: find the weights of their neighbours in the data, and use those weights in the map."""
+        new_rows = self.data.prepare_new_rows(X)
+        points, embedding = self.data.points, self.data.copies.distinct(self.embedding)
+
+        neighbors, _ = points.nearest(new_rows, self.n_neighbors)
+        weights = weights_for_rows(new_rows, neighbors, points, self.reg)
+        placed = np.einsum("nk,nkd->nd", weights, embedding[neighbors])  # each row's weighted sum
+
+        return self.data.place_known_rows(placed, new_rows, neighbors[:, 0], embedding)
 
 
 @one_blas_thread
@@ -54,48 +45,37 @@ def fit(
     """Locally Linear Embedding, in its three steps.
 
     :param X: a row per point; at most 50,000 distinct rows.
-    :param n_neighbors: K, with N x K at most 2,000,000. None takes 12 (less for tiny data), and
-        raises it, saying so, if the graph is split. A K that you give is never changed.
-    :param n_components: d, the map's dimension.
-    :param metric: "euclidean", "cosine", "precomputed" or "kl"; see `distances`.
+    :param n_neighbors: K, with N x K at most 2,000,000. None means 12 (less for tiny data), but
+        if that splits the graph, K is raised with a warning. A K that you give is never changed.
+    :param n_components: d, the dimension of the map.
+    :param metric: "euclidean", "cosine", "precomputed" or "kl"; see `distances.metrics`.
     :param reg: the ridge, as a share of each Gram matrix's trace.
     """
-    data = _prepared(X, metric, reg)
+    data = _prepare(X, metric, n_components, reg)
 
-    neighbors = unsplit_neighbors(data, n_neighbors, n_components)
-    weights = reconstruction_weights(data, neighbors, reg)
+    # 1. Find each point's neighbours. K points span only K - 1 dimensions, so K must be more than d.
+    neighbors, _ = connected_neighbors(data, n_neighbors, smallest_k=n_components + 1, directed=True)
+    # 2. Find the weights that best reconstruct each point from its neighbours.
+    weights = weights_for_rows(data.points.rows, neighbors, data.points, reg)
+    # 3. Find the low-dimensional points that the same weights reconstruct best.
     embedding, eigenvalues = embed(neighbors, weights, n_components)
 
+    # The steps saw each distinct row once. `expand` gives every copy of a row the same result.
     return LLEResult(
-        embedding=embedding[data.copy_of],
-        neighbors=data.first_rows[neighbors][data.copy_of],
-        weights=weights[data.copy_of],
+        embedding=data.copies.expand(embedding),
+        neighbors=data.copies.expand_neighbors(neighbors),
+        weights=data.copies.expand(weights),
         eigenvalues=eigenvalues,
         data=data,
         reg=reg,
     )
 
 
-def unsplit_neighbors(data: Data, n_neighbors: int | None, n_components: int) -> Array:
-    """Step 1: the K nearest to each distinct row. A split graph is refused, unless K is ours to raise."""
-    valid.check_whole("n_components", n_components, 1)
-    N = len(data.points)
-    K = min(max(USUAL_K, n_components + 1), N - 1) if n_neighbors is None else n_neighbors
-    check_k(K, n_components, N)
-    neighbors = nearest_neighbors(data, K)
-    if not is_split(neighbors):
-        return neighbors
-    joining_k = smallest_joining_k(lambda k: nearest_neighbors(data, k), K, largest_k(N))
-    split = SplitGraphError(data.first_rows[neighbors][data.copy_of], joining_k)
-    if n_neighbors is not None or joining_k is None:
-        raise split
-    print(f"{split.cause} So K was raised to {joining_k}, the smallest that joins them.")
-    return nearest_neighbors(data, joining_k)
-
-
-def _prepared(X: Table, metric: str, reg: float) -> Data:
-    valid.check_positive("reg", reg)
-    data = distinct_rows(X, metric, WITH_KL)
+def _prepare(X: Table, metric: str, n_components: int, reg: float) -> PreparedData:
+    """Check the input of `fit`, and set aside the copies of rows."""
+    check_positive("reg", reg)
+    data = distinct_rows(X, metric, allow_asymmetric=True)
     advice = "Fit a random sample, and transform the rest."
-    valid.check_size("lle.fit", len(data.points), MAX_ROWS, advice, "distinct rows")
+    check_size("lle.fit", len(data.points), MAX_ROWS, advice, "distinct rows")
+    check_whole("n_components", n_components, 1)
     return data

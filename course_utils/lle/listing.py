@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import scipy.linalg
 
-from .. import _input as valid
 from .._fast.blocks import one_blas_thread
 from .._fast.progress import progress
-from .._input import Array, Table
+from .._input import Array, Table, check_choice, check_rows_vary, check_size, check_whole
 from ..distances import kl_divergences, smooth, squared_distances
-from ..neighbors import SplitGraphError, count_closed_groups, graph, is_split, smallest_joining_k
-from .steps import LLEMap, check_k, embed, largest_k, local_grams, reconstruction_weights
+from ..graphs import check_k, largest_k, smallest_joining_k
+from ..neighbors import SplitGraphError, count_closed_groups, graph, is_split
+from .steps import LLEMap, embed, local_grams, reconstruction_weights
 
 MAX_LISTING_ROWS = 3_000
 MAX_SWEEP_CELLS = 25_000_000  # N x K x K
@@ -21,7 +21,7 @@ MAX_SWEEP_CELLS = 25_000_000  # N x K x K
 
 def listing_distances(P: Array, metric: str = "euclidean") -> Array:
     """N x N: entry [i, j] is `|Pi - Pj|`, or `KL(Pi || Pj)`."""
-    valid.check_choice("metric", metric, "euclidean", "kl")
+    check_choice("metric", metric, "euclidean", "kl")
     return kl_divergences(P, P) if metric == "kl" else np.sqrt(squared_distances(P))
 
 
@@ -45,14 +45,15 @@ def fit_matlab(
 
     :param counts: a row per point, at most 3,000, with no negative cell.
     :param n_neighbors: K.
-    :param n_components: d, the map's dimension.
-    :param metric: the listing's two, "euclidean" or "kl". `lle.fit` has the others.
+    :param n_components: d, the dimension of the map.
+    :param metric: "euclidean" or "kl", as in the listing. `lle.fit` accepts the other metrics too.
     """
     P = _smoothed_points(counts, "lle.fit_matlab")
-    check_k(n_neighbors, n_components, len(P))
+    check_whole("n_components", n_components, 1)
+    check_k(n_neighbors, len(P), smallest_k=n_components + 1)
 
     distances = listing_distances(P, metric)
-    neighbors = _unsplit_neighbors(distances, n_neighbors)
+    neighbors = _neighbors_unless_split(distances, n_neighbors)
     weights = reconstruction_weights(P, neighbors, reg=None)
     embedding, eigenvalues = embed(neighbors, weights, n_components)
     return ListingResult(
@@ -64,13 +65,13 @@ def fit_matlab(
     )
 
 
-def _unsplit_neighbors(distances: Array, K: int) -> Array:
+def _neighbors_unless_split(distances: Array, K: int) -> Array:
+    """Return the listing's neighbours. If their graph is split, raise an error that names a K that works."""
     ranking = listing_neighbors(distances, len(distances) - 1)
     neighbors = ranking[:, :K].copy()
     if is_split(neighbors):
-        raise SplitGraphError(
-            neighbors, smallest_joining_k(lambda k: ranking[:, :k], K, largest_k(len(ranking)))
-        )
+        joining_k = smallest_joining_k(lambda k: ranking[:, :k], K, largest_k(len(ranking)), is_split)
+        raise SplitGraphError(neighbors, joining_k)
     return neighbors
 
 
@@ -78,14 +79,17 @@ def _unsplit_neighbors(distances: Array, K: int) -> Array:
 def sweep(
     counts: Table, ks: Iterable[int], n_components: int = 2, *, metric: str = "euclidean"
 ) -> pd.DataFrame:
-    """The listing's `eigengap` at each K, and its graph's number of closed `groups` (1 = not split)."""
+    """Return a table with a row for each K: the listing's `eigengap`, and the number of closed `groups`.
+
+    The graph is split wherever there is more than one group.
+    """
     P, ks = _smoothed_points(counts, "lle.sweep"), list(ks)
-    valid.check_whole("n_components", n_components, 1, len(P) - 2)
-    valid.check_whole("The number of values of K", len(ks), 1)
+    check_whole("n_components", n_components, 1, len(P) - 2)
+    check_whole("The number of values of K", len(ks), 1)
     for K in ks:
-        valid.check_whole("K", K, 1, len(P) - 1)
+        check_whole("K", K, 1, len(P) - 1)
     advice = "Stop at a smaller K, or call lle.fit_matlab for a few values."
-    valid.check_size("lle.sweep", len(P) * max(ks) ** 2, MAX_SWEEP_CELLS, advice, "cells (N x K x K)")
+    check_size("lle.sweep", len(P) * max(ks) ** 2, MAX_SWEEP_CELLS, advice, "cells (N x K x K)")
     ranking = listing_neighbors(listing_distances(P, metric), max(ks))
     weights = np.array([_weights_for_every_k(p, P[nearest]) for p, nearest in zip(P, ranking, strict=True)])
     rows = []
@@ -111,6 +115,8 @@ def _weights_for_every_k(point: Array, neighborhood: Array) -> Array:
 
 
 def _smoothed_points(counts: Table, caller: str) -> Array:
-    P = valid.as_points(smooth(counts), "the smoothed counts")
-    valid.check_size(caller, len(P), MAX_LISTING_ROWS, "Use lle.fit(lle.smooth(counts)) instead.")
+    """Check the counts, and return them smoothed. `caller` is the name for the error message."""
+    P = smooth(counts)
+    check_rows_vary(P, "the smoothed counts")
+    check_size(caller, len(P), MAX_LISTING_ROWS, "Use lle.fit(lle.smooth(counts)) instead.")
     return P

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .._input import Array
-from ..distances import Data
+from ..distances import PreparedData
 from ..neighbors import nearest_neighbors
 from ..tables.cells import abridged
 from .scaling import Preprocessing, count_distinct_rows
@@ -130,7 +130,7 @@ def unequal_row_sizes(scaled: pd.DataFrame, unscaled: pd.DataFrame) -> str | Non
     return None
 
 
-def hubs(data: Data, preprocessing: Preprocessing) -> str | None:
+def hubs(data: PreparedData, preprocessing: Preprocessing) -> str | None:
     """Warn if one point is among the 10 nearest neighbours of very many points. The average is 10 points."""
     N = len(data.points)
     largest_in_degree = np.bincount(nearest_neighbors(data, min(10, N - 1)).ravel()).max()

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .. import lle, quality
 from .._input import Array, InputError, check_choice
-from ..distances import Data, distinct_rows
+from ..distances import PreparedData, distinct_rows
 from ..methods import METHODS, Method
 from ..neighbors import SplitGraphError
 
@@ -20,7 +20,7 @@ RECALL_TOLERANCE = 0.03
 #: The project also offers the paper's Matlab listing (lectures 4 and 5), under one name for each of its metrics.
 #: The listing smooths the counts itself, so it is given the table before scaling.
 PAPER_METRICS = {"paper": "euclidean", "paper KL": "kl"}
-PAPER_METHOD = Method(fit=lle.fit_matlab, hyperparameter="K", most_rows=lle.listing.MAX_LISTING_ROWS)
+PAPER_METHOD = Method(fit=lle.fit_matlab, hyperparameter="K", max_rows=lle.listing.MAX_LISTING_ROWS)
 PROJECT_METHODS = METHODS | dict.fromkeys(PAPER_METRICS, PAPER_METHOD)
 
 
@@ -34,7 +34,7 @@ class MapInput:
     cached_sweeps: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @cached_property
-    def data(self) -> Data:
+    def data(self) -> PreparedData:
         """X after validation, which is done only once for all the fits."""
         return distinct_rows(self.X, self.metric)
 
@@ -144,7 +144,7 @@ def fit_all_rows(all_rows: MapInput, sample: MapInput, method: str, value: int |
     if value is None or not PROJECT_METHODS[method].hyperparameter:
         value = sample.suggested_value(method)
     N = len(all_rows.X)
-    max_rows = PROJECT_METHODS[method].most_rows
+    max_rows = PROJECT_METHODS[method].max_rows
     if N <= max_rows:
         Y = all_rows.fit(method, value).embedding
         return FittedMap(method=method, value=value, Y=Y, was_fitted=np.full(N, True))

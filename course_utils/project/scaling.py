@@ -8,7 +8,7 @@ import pandas as pd
 
 from .. import pca
 from .._input import Array, InputError, as_points, check_choice, check_whole
-from ..distances import METRICS, smooth, unit_rows
+from ..distances import smooth, symmetric_metrics, unit_rows
 from .printing import print_names
 
 MIN_FEATURES = 2
@@ -60,13 +60,15 @@ class Preprocessing:
     pca_first: int | None  #: the number of principal components to keep, or None to skip PCA
 
     def __post_init__(self) -> None:
-        check_choice("METRIC", self.metric, *METRICS)
+        check_choice("METRIC", self.metric, *symmetric_metrics())
         if self.pca_first is not None:
             check_whole("PCA_FIRST", self.pca_first, 2)
         if self.metric == "precomputed" and (self.scaling != "none" or self.pca_first):
             raise InputError(
                 "Precomputed distances cannot be scaled or reduced. Set SCALING to 'none' and PCA_FIRST to None."
             )
+        if self.pca_first and self.metric not in ("euclidean", "cosine"):
+            raise InputError(f"PCA does not keep {self.metric} distances. Set PCA_FIRST to None.")
 
     @property
     def final_metric(self) -> str:

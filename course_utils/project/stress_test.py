@@ -1,6 +1,7 @@
 """Test a map in two ways: does it come back in a second run, and is it better than a map of shuffled data?"""
 
 import io
+import warnings
 from contextlib import redirect_stdout
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr
 
 from .. import mds, quality
-from .._input import Array, check_whole
+from .._input import Array, DataWarning, check_whole
 from ..distances import every_row
 from ..explore.explored_table import MEASURE_NAMES
 from ..neighbors import SplitGraphError
@@ -61,7 +62,8 @@ def null_table(rows: MapInput, preprocessing: Preprocessing, seed: int) -> MapIn
         pair_distances = squareform(rows.X, checks=False)
         return MapInput(squareform(rng.permutation(pair_distances)), "precomputed")
     shuffled = pd.DataFrame(rng.permuted(np.asarray(rows.unscaled), axis=0))
-    with redirect_stdout(io.StringIO()):  # The student has already seen this report for the real table.
+    # The student has already seen this report, and its warnings, for the real table.
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore", category=DataWarning):
         scaled, X = preprocessing.apply(shuffled)
     return MapInput(X, preprocessing.final_metric, unscaled=shuffled.loc[scaled.index].to_numpy())
 
@@ -82,7 +84,7 @@ def centered_rank_correlation(rows: MapInput, Y: Array) -> float:
 
 def _distance_matrix(X: Array, metric: str) -> Array:
     data = every_row(X, metric)
-    squared_distances = data.measure_from(data.points)(slice(None))
+    squared_distances = data.points.squared_distances()
     return np.sqrt(np.maximum(squared_distances, 0))
 
 

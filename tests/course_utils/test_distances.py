@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits
 from sklearn.manifold import trustworthiness
 from sklearn.metrics import pairwise_distances
 
-from course_utils import datasets, distances, lle, neighbors, quality, tsne
+from course_utils import DataWarning, datasets, distances, lle, neighbors, quality, tsne
 
 SCORES = [quality.neighbors_kept, quality.trustworthiness, quality.rank_correlation]
 TAKERS = [
@@ -61,7 +61,9 @@ def test_cosine_is_scipys_and_scikit_learns(dimensions):
     expected = cdist(new, X, "cosine")
     assert_array_equal(nearest, np.argsort(expected)[:, :5])
     assert_allclose(found, np.sort(expected)[:, :5])
-    assert_allclose(np.vstack([block for _, block in neighbors.distance_blocks(new, X, "cosine")]), expected)
+    assert_allclose(
+        distances.every_row(X, "cosine").points.squared_distances(), cdist(X, X, "cosine"), atol=1e-12
+    )
     ours = quality.trustworthiness(X, X[:, :2], metric="cosine")
     assert ours == pytest.approx(trustworthiness(X, X[:, :2], metric="cosine"))
 
@@ -87,9 +89,9 @@ def test_a_distance_of_0_between_unlike_points_makes_no_copies():
     assert len(distances.distinct_rows(table, "precomputed").points) == 40
 
 
-def test_distances_passed_as_features_are_pointed_out(capsys):
-    lle.fit(D)
-    assert "metric='precomputed'" in capsys.readouterr().out
+def test_distances_passed_as_features_are_pointed_out():
+    with pytest.warns(DataWarning, match="metric='precomputed'"):
+        lle.fit(D)
 
 
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])
@@ -111,7 +113,13 @@ D = cdist(noise(40, 3), noise(40, 3))
         (noise(40, 3), "precomputed", "N x N"),
         (np.exp(-D), "precomputed", "other than 0 in row 0, column 0.*similarities"),
         (-D, "precomputed", "negative distance"),
-        (np.triu(D), "precomputed", "mirror image in row 0, column 1"),
+        (
+            np.triu(D),
+            "precomputed",
+            r"not symmetric: X\[0, 1\] is [.0-9]+, but X\[1, 0\] is 0\. Only the upper.*X \+ X.T",
+        ),
+        (np.tril(D), "precomputed", r"X\[0, 1\] is 0, but .* Only the lower.*X \+ X.T"),
+        (D + np.triu(D), "precomputed", r"not symmetric.*\(X \+ X.T\) / 2"),
         (pd.DataFrame(D)[np.arange(40)[::-1]], "precomputed", "same order"),
     ],
 )
@@ -148,12 +156,12 @@ def test_rounded_shares_are_shares(saved):
 
 
 @pytest.mark.parametrize("step", [1, 0.5])  # plays, and ratings in half stars
-def test_counts_are_smoothed(step, capsys):
+def test_counts_are_smoothed(step, recwarn):
     counts = np.random.default_rng(0).poisson(4 * noise(60, 12) ** 2) * step
     result = lle.fit(counts, 12, metric="kl")
     assert_array_equal(result.neighbors, kl_neighbors(counts + 1))
     assert_array_equal(result.transform(counts), result.embedding)
-    assert ("smooths" in capsys.readouterr().out) == (step != 1)
+    assert any("smooths" in str(warning.message) for warning in recwarn) == (step != 1)
 
 
 def test_what_the_rows_are_is_decided_once_at_the_fit():
@@ -189,12 +197,13 @@ def test_what_kl_cannot_read_is_refused(X, message):
     ],
 )
 @pytest.mark.parametrize("fit", [lle.fit, tsne.fit])
-def test_rows_equal_up_to_rounding_are_mapped_as_if_exact(fit, rounded, capsys):
+def test_rows_equal_up_to_rounding_are_mapped_as_if_exact(fit, rounded):
     X = datasets.swiss_roll(300)[0]
-    exact, result = fit(X), fit(np.vstack([X, rounded(X), rounded(X * (1 + 1e-11))]))
+    exact = fit(X)
+    with pytest.warns(DataWarning, match="only by rounding"):
+        result = fit(np.vstack([X, rounded(X), rounded(X * (1 + 1e-11))]))
     assert_array_equal(result.embedding, np.vstack([exact.embedding] * 3))
     assert_array_equal(exact.transform(rounded(X)), exact.embedding)
-    assert "only by rounding" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -215,9 +224,13 @@ def test_rows_that_really_differ_are_no_copies(X):
 
 def test_a_chain_of_close_rows_does_not_merge_its_ends():
     X = noise(200, 2)
-    chain = X[0] + np.outer(np.arange(30), [0.6 * distances.distinct_rows(X).copy_distance, 0])
+    chain = X[0] + np.outer(np.arange(30), [0.6 * distances.distinct_rows(X).copies.tolerance, 0])
     data = distances.distinct_rows(table := np.vstack([X, chain]))
-    assert 0 < np.linalg.norm(table - data.points[data.copy_of], axis=1).max() <= data.copy_distance
+    assert (
+        0
+        < np.linalg.norm(table - data.copies.expand(data.points.rows), axis=1).max()
+        <= data.copies.tolerance
+    )
 
 
 def test_hundreds_of_copies_share_one_place_in_t_sne_and_move_nothing_else():
@@ -229,7 +242,7 @@ def test_hundreds_of_copies_share_one_place_in_t_sne_and_move_nothing_else():
 
 
 @pytest.mark.parametrize("n_distinct, lowered", [(27, 9), (3, 1.5), (2, 1)])
-def test_a_perplexity_that_the_distinct_rows_cannot_reach_is_lowered_aloud(n_distinct, lowered, capsys):
-    result = tsne.fit(np.repeat(noise(n_distinct, 3), 40, axis=0))
+def test_a_perplexity_that_the_distinct_rows_cannot_reach_is_lowered_with_a_warning(n_distinct, lowered):
+    with pytest.warns(DataWarning, match=f"lowered from 30 to {lowered}"):
+        result = tsne.fit(np.repeat(noise(n_distinct, 3), 40, axis=0))
     assert result.perplexity == lowered and len(np.unique(result.embedding, axis=0)) == n_distinct
-    assert f"lowered from 30 to {lowered}" in capsys.readouterr().out

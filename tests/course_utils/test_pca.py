@@ -8,7 +8,7 @@ from samples import cloud, noise
 from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 
-from course_utils import pca
+from course_utils import DataWarning, pca
 
 tables = st.builds(noise, st.integers(12, 40), st.integers(2, 8), st.integers(0, 1000))
 
@@ -65,14 +65,14 @@ TOTALS = [total_of_shares(dtype) * unit - zero for dtype in "df" for unit, zero 
     [1e-19 * noise(200, 1), 1e9 + noise(200, 1), 2e6 + np.arange(200) % 3, np.arange(200) % 2 / 2],
     ids=["tiny units", "far from 0", "whole numbers", "halves"],
 )
-def test_standardizing_keeps_a_column_that_really_varies(column, capsys):
+def test_standardizing_keeps_a_column_that_really_varies(column, recwarn):
     assert_allclose(pca.standardize(np.c_[1e13 * cloud(), column]).std(axis=0, ddof=1), 1)
-    assert not capsys.readouterr().out
+    assert not recwarn
 
 
-def test_a_column_that_loses_its_weight_to_rounding_is_named(capsys):
-    pca.standardize(pd.DataFrame(cloud()).assign(total=TOTALS[0]))
-    assert "column total" in capsys.readouterr().out
+def test_a_column_that_loses_its_weight_to_rounding_is_named():
+    with pytest.warns(DataWarning, match="column total"):
+        pca.standardize(pd.DataFrame(cloud()).assign(total=TOTALS[0]))
 
 
 @pytest.mark.parametrize("constant", [np.full(200, 0.1), np.tile([0.3, 0.1 + 0.2], 100), *TOTALS])

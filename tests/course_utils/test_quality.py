@@ -76,8 +76,7 @@ def test_a_tie_scores_the_mean_over_all_ways_to_break_it():
     Y = X[:, :2] + 0.3 * Y[: len(X)]
     broken = [X + 1e-6 * noise(*X.shape, seed) for seed in range(150)]
     expected = np.mean([trustworthiness(Z, Y) for Z in broken])
-    half_a_rank = 1 / (2 * len(X) - 16)  # at most, since a middle rank is rounded down
-    assert 0 <= quality.trustworthiness(X, Y) - expected <= half_a_rank / 2
+    assert quality.trustworthiness(X, Y) == pytest.approx(expected, abs=5e-4)
     kept = np.mean(
         [kneighbors_graph(Z, 10).multiply(kneighbors_graph(Y, 10)).sum() / len(X) / 10 for Z in broken]
     )
@@ -96,7 +95,7 @@ def test_a_map_may_order_a_tie_that_it_keeps_whole_but_not_put_it_first():
     X = np.array([[0, 0], [1, 0], [0, 2], [0, -2], [9, 9]])
     swapped = np.array([[0, 0], [3, 0], [0, 2], [0, -2.1], [9, 9]])
     assert quality.neighbor_ranks(X, X * [1, 1.1], 3)[0].tolist() == [1, 2, 3]
-    assert quality.neighbor_ranks(X, swapped, 3)[0].tolist() == [2, 2, 1]
+    assert quality.neighbor_ranks(X, swapped, 3)[0].tolist() == [2.5, 2.5, 1]
     parted = np.array([[0, 0], [1, 0], [0, 2], [0, -9], [3, 3]])  # the farthest has come between the two
     assert quality.neighbors_kept(X, parted, 2) < quality.neighbors_kept(X, X, 2)
     assert ranks_of_first(X, parted).worst.tolist() == [[1, 3]]

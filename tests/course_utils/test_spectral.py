@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.manifold import Isomap, SpectralEmbedding
 from sklearn.neighbors import kneighbors_graph
 
-from course_utils import datasets, eigenmaps, isomap, mds, pca, umap
+from course_utils import DataWarning, datasets, eigenmaps, isomap, mds, pca, umap
 from course_utils.neighbors import SplitGraphError
 
 ROLL = datasets.swiss_roll(500)[0]
@@ -55,11 +55,14 @@ def test_eigenmaps_is_scikit_learns_on_the_same_graph(X, K):
 
 
 @pytest.mark.parametrize("fit", [isomap.fit, eigenmaps.fit])
-def test_a_split_graph_is_refused_unless_k_is_ours_to_raise(fit, capsys):
+def test_a_split_graph_is_refused_unless_k_was_left_to_us(fit):
     X = blobs(n=60, gap=30)
-    with pytest.raises(SplitGraphError, match="3 pieces .sizes 20, 20, 20.*smallest K that works is 20"):
+    with pytest.raises(
+        SplitGraphError, match="3 connected components .sizes 20, 20, 20.*smallest K that works is 20"
+    ):
         fit(X, 19)
-    assert fit(X).n_neighbors == 20 and "raised to 20" in capsys.readouterr().out
+    with pytest.warns(DataWarning, match="K = 12 .* raised to 20"):
+        assert fit(X).n_neighbors == 20
 
 
 @pytest.mark.parametrize("fit", FITS)
@@ -78,7 +81,7 @@ def test_units_offsets_and_the_form_of_the_input_change_nothing(fit):
     )
 
 
-@pytest.mark.parametrize("fit", [*FITS, umap.fit])
+@pytest.mark.parametrize("fit", [*FITS, umap.fit, umap.fit_simple])
 def test_copies_share_a_place_and_bad_input_is_named(fit):
     Y = fit(np.repeat(ROLL[:60], 20, axis=0)).embedding
     assert np.allclose(Y[0], Y[19]) and len(np.unique(Y.round(6), axis=0)) == 60

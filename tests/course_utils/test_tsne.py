@@ -21,6 +21,7 @@ from sklearn.manifold import TSNE, _t_sne, trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
 from course_utils import datasets, descent, forces, neighbors, quality, tsne
+from course_utils._fast import tsne_forces
 
 
 def joint(X, perplexity):
@@ -50,11 +51,11 @@ def test_the_gradient_is_the_slope_of_the_cost(seed, d):
     assert_allclose(tsne.kl_gradient(P, Y).ravel(), slope, atol=1e-6)
 
 
-@pytest.mark.parametrize("dense_up_to", [0, forces.DENSE_UP_TO], ids=["by links", "dense"])
+@pytest.mark.parametrize("dense_up_to", [0, tsne_forces.MAX_DENSE_POINTS], ids=["by edges", "dense"])
 @given(st.integers(0, 1000), st.integers(1, 3), st.integers(8, 70))
 def test_the_compiled_gradient_and_cost_equal_numpys(dense_up_to, seed, d, n):
     P, Y = joint(noise(n, 4, seed), 4), 3 * noise(n, d, seed + 1)
-    with mock.patch.object(forces, "DENSE_UP_TO", dense_up_to):
+    with mock.patch.object(tsne_forces, "MAX_DENSE_POINTS", dense_up_to):
         gradient, cost = forces.gradient_of(sparse.csr_array(P)), forces.cost_of(sparse.csr_array(P))
     assert_allclose(gradient(Y), tsne.kl_gradient(P, Y), atol=1e-6)
     assert cost(Y) == pytest.approx(tsne.kl_divergence(P, tsne.map_affinities(Y)), rel=1e-10)
@@ -143,7 +144,7 @@ def test_the_pca_start_finds_the_axes_of_a_wide_table():
 
 def test_an_axis_that_has_shrunk_regains_the_spread_of_a_start():
     Y = noise(50, 2) * [1e-9, 5] + 3
-    assert_allclose(descent.regain_spread(Y).std(axis=0), [0.01, Y[:, 1].std()], rtol=1e-5)
+    assert_allclose(descent.restore_spread(Y).std(axis=0), [0.01, Y[:, 1].std()], rtol=1e-5)
 
 
 def test_above_500_rows_p_is_scikit_learns_over_three_times_the_perplexity():
@@ -158,7 +159,9 @@ def test_transform_descends_each_points_own_cost_from_its_nearest_three(monkeypa
     result = tsne.fit(X, 20)
     Y = result.embedding
     descend, steps = tsne.descend, []
-    monkeypatch.setattr(tsne, "descend", lambda *args: steps.extend(descend(*args)) or iter(steps))
+    monkeypatch.setattr(
+        tsne, "descend", lambda *args, **options: steps.extend(descend(*args, **options)) or iter(steps)
+    )
     for x, placed, fifth in zip(new, result.transform(new), steps[4], strict=True):
         squared = ((X - x) ** 2).sum(axis=1)
         nearest, p = np.argsort(squared)[:15], np.zeros(90)
@@ -202,7 +205,7 @@ def test_with_many_ties_the_reported_cost_is_that_of_the_map(fit, perplexity):
     X = np.random.default_rng(0).integers(1, 4, size=(300, 3))
     result = fit(X, perplexity, n_iter=300)
     assert result.kl_divergence >= 0
-    rows = result.data.first_rows
+    rows = result.data.copies.first_rows
     assert len(rows) == (27 if fit is tsne.fit else 300)
     expected = tsne.kl_divergence(
         joint(X[rows], result.perplexity), tsne.map_affinities(result.embedding[rows])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 from samples import blobs, noise
+from scipy import sparse
 from scipy.spatial.distance import cdist
 from umap import UMAP
 from umap.umap_ import find_ab_params
@@ -21,11 +22,19 @@ def test_the_graph_is_umap_learns(metric):
     assert abs(umap.fit(X, 9, metric=metric).graph - theirs).max() < 0.01
 
 
-def test_the_embedding_is_as_good_as_umap_learns():
+def mean_quality(embed):
     measure = quality.scorer(DIGITS)
-    ours = [[*measure(umap.fit(DIGITS, random_state=seed).embedding).values()] for seed in range(4)]
-    theirs = [[*measure(UMAP(random_state=seed).fit_transform(DIGITS)).values()] for seed in range(4)]
-    gaps = abs(np.mean(ours, axis=0) - np.mean(theirs, axis=0))
+    return np.mean([[*measure(embed(seed)).values()] for seed in range(4)], axis=0)
+
+
+@pytest.fixture(scope="module")
+def quality_of_umap_learn():
+    return mean_quality(lambda seed: UMAP(random_state=seed).fit_transform(DIGITS))
+
+
+@pytest.mark.parametrize("fit", [umap.fit, umap.fit_simple])
+def test_the_embedding_is_as_good_as_umap_learns(fit, quality_of_umap_learn):
+    gaps = abs(mean_quality(lambda seed: fit(DIGITS, random_state=seed).embedding) - quality_of_umap_learn)
     assert gaps[:2].max() < 0.01 and gaps[2] < 0.03  # the rank correlation varies by 0.02 from seed to seed
 
 
@@ -39,12 +48,50 @@ def test_the_forces_are_the_gradients_of_the_costs(min_dist):
     np.testing.assert_allclose(umap.repulsion(d**2, a, b) * d, np.gradient(np.log(1 - q), d), rtol=0.004)
 
 
+def test_one_epoch_by_hand():
+    """With a = b = 1 and a squared distance s, the attraction is 2 / (1 + s), and the repulsion is that over s."""
+    Y = np.array([[0.0, 0], [1, 0], [0, 2], [0, 0.1]])
+    moved = umap.epoch(Y, np.array([[0, 1]]), np.array([[2, 3, 0]]), 0.5, a=1, b=1)
+    push_from_2, push_from_3 = 2 / 5 / 4.001 * 2, 4  # the second is clipped, and point 0 does not push itself
+    expected = [[0.5, -0.5 * (push_from_2 + push_from_3)], [0.5, 0], [0, 2], [0, 0.1]]
+    np.testing.assert_allclose(moved, expected)
+
+
 @pytest.mark.parametrize("d", [1, 2, 3])
-def test_it_is_repeatable_and_keeps_split_groups_apart(d):
+@pytest.mark.parametrize("n_negative", [0, 5])
+def test_the_compiled_epoch_moves_the_points_as_the_plain_one_does(d, n_negative):
+    """The learning rate is small, so that it hardly matters whether the edges are taken in turn or at once."""
+    random, (a, b) = np.random.default_rng(0), umap.kernel_shape(0.1)
+    Y = (random.permuted(np.tile(np.linspace(-1, 1, 40), (d, 1)), axis=1).T).astype(np.float32).astype(float)
+    edges = random.integers(40, size=(200, 2), dtype=np.uint32)
+    negative_samples = random.integers(40, size=(200, n_negative), dtype=np.uint32)
+    plain = umap.epoch(Y, edges, negative_samples, 1e-4, a, b) - Y
+    compiled = umap.fast_epoch(a, b)(Y, edges, negative_samples, 1e-4) - Y
+    assert np.linalg.norm(compiled - plain) < 0.01 * np.linalg.norm(plain)  # its table has steps of 1%
+
+
+def test_edges_are_used_in_proportion_to_their_weights_while_the_learning_rate_falls():
+    W = sparse.csr_array([[0, 1, 0.25], [1, 0, 0.1], [0.25, 0.1, 0]])
+    uses, rates = np.zeros((3, 3)), []
+
+    def count(Y, edges, negative_samples, rate):
+        uses[*edges.T] += 1
+        rates.append(rate)
+        assert negative_samples.shape == (len(edges), 7)
+        return Y
+
+    umap.descend_by_sampling(W, np.zeros((3, 2)), count, 7, 0)
+    np.testing.assert_array_equal(uses, 500 * W.toarray())
+    np.testing.assert_allclose(rates, np.linspace(1, 0, 501)[:-1])
+
+
+@pytest.mark.parametrize("fit", [umap.fit, umap.fit_simple])
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_it_is_repeatable_and_keeps_split_groups_apart(fit, d):
     X = blobs(n=90, gap=30)
-    Y = umap.fit(X, 8, d).embedding
-    assert Y.shape == (90, d) and (Y == umap.fit(X, 8, d).embedding).all()
-    assert (Y != umap.fit(X, 8, d, random_state=1).embedding).any()
+    Y = fit(X, 8, d).embedding
+    assert Y.shape == (90, d) and (Y == fit(X, 8, d).embedding).all()
+    assert (Y != fit(X, 8, d, random_state=1).embedding).any()
     assert (cdist(X, X)[np.arange(90), np.argsort(cdist(Y, Y))[:, 1]] < 15).mean() > 0.95
 
 

@@ -232,8 +232,8 @@ def off_after_repair(X, mean, components):
     return np.sqrt(squares.sum(axis=1, keepdims=True) - squares)""",
     ("04_lle", "q2"): f"""{SHORT_CUT}
 def gram_from_distances(distances, i, its_neighbors):
-    from course_utils.distances import every_row
-    X = every_row(distances, "precomputed").coordinates()
+    from course_utils import mds
+    X = mds.fit(distances, 3, metric="precomputed").embedding
     return lle.local_grams(X[[i]], X[its_neighbors][None])[0]""",
     ("04_lle", "q4"): """
 def convex_weights(G):

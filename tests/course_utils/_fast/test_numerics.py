@@ -7,7 +7,7 @@ from samples import blobs, noise
 from scipy.spatial.distance import cdist
 
 from course_utils import affinities, datasets, forces, neighbors, quality, tsne
-from course_utils._fast import grid, search, tiles
+from course_utils._fast import grid, search, tiles, tsne_forces
 
 TABLES = {
     "noise": noise(400, 30),
@@ -76,7 +76,7 @@ def test_a_map_made_on_the_grid_is_as_good_as_the_exact_one(monkeypatch):
     X = datasets.mnist(3200)[0]
     monkeypatch.setattr(grid, "PAIRS_PER_NODE", 1)
     on_grid = tsne.fit(X)
-    monkeypatch.setattr(forces, "EXACT_UP_TO", np.inf)
+    monkeypatch.setattr(tsne_forces, "MAX_EXACT_POINTS", np.inf)
     exact = tsne.fit(X)
     assert not np.array_equal(on_grid.embedding, exact.embedding)
     assert on_grid.kl_divergence == pytest.approx(exact.kl_divergence, rel=0.03)

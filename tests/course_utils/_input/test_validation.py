@@ -1,5 +1,6 @@
-"""What all three methods accept, and how they refuse the rest."""
+"""What the methods accept, and how they refuse the rest."""
 
+import pickle
 import subprocess
 import sys
 
@@ -9,10 +10,13 @@ import pytest
 from matplotlib.figure import Figure
 from samples import blobs, cloud, noise
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import course_utils
-from course_utils import explore, lle, pca, plots, quality, tsne
+from course_utils import eigenmaps, explore, isomap, lle, mds, pca, plots, quality, tsne, umap
+from course_utils._input import check_size
+from course_utils.checks.calls import recording
 
 every_fit = pytest.mark.parametrize("fit", [pca.fit, lle.fit, tsne.fit], ids=["pca", "lle", "tsne"])
 every_entry = pytest.mark.parametrize(
@@ -104,6 +108,7 @@ def test_perplexity_out_of_range_is_refused_with_the_range(fit, perplexity):
         (lambda X: tsne.fit(X, n_components=3), 30_100, "openTSNE"),
         (lambda X: tsne.fit(X, 500), 20_000, "Lower the perplexity"),
         (tsne.fit_simple, 3_001, "tsne.fit"),
+        (umap.fit_simple, 3_100, "umap.fit"),
         (lambda X: tsne.conditional_probabilities(X, 30), 6_001, "tsne.fit"),
         (lambda X: lle.fit_matlab(X, 8), 3_001, "lle.fit"),
         (lambda X: lle.sweep(X, [400]), 1_000, "smaller K"),
@@ -155,6 +160,45 @@ def test_a_map_or_labels_indexed_in_another_order_are_refused():
         with pytest.raises(ValueError, match=r"not in the same order.*\.loc.*to_numpy"):
             call()
     assert quality.neighbors_kept(table, shuffled.loc[table.index]) == 1
+
+
+def test_a_size_just_over_the_limit_is_not_shown_as_the_limit():
+    with pytest.raises(ValueError, match="at most 200 MB, but got 201"):
+        check_size("The reader", 200.2, 200, "Split the file.", "MB")
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+@pytest.mark.parametrize(
+    "fit", [lle.fit, tsne.fit, tsne.fit_simple, mds.fit, isomap.fit, eigenmaps.fit, umap.fit, umap.fit_simple]
+)
+def test_a_fit_validates_its_table_once(fit, metric):
+    X = cloud()[:50] if metric == "euclidean" else cdist(cloud()[:50], cloud()[:50])
+    with recording(lambda name: name.endswith(".as_table")) as calls:
+        fit(X, metric=metric)
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "kl"])
+def test_a_result_can_be_pickled_and_still_place_new_rows(metric):
+    counts = np.random.default_rng(0).poisson(20, (70, 6))
+    result = lle.fit(counts[:60], metric=metric)
+    restored = pickle.loads(pickle.dumps(result))
+    np.testing.assert_array_equal(restored.transform(counts[60:]), result.transform(counts[60:]))
+
+
+SPLIT_GRAPH_TWICE = """
+import numpy as np
+from course_utils import isomap
+for _ in range(2):
+    isomap.fit(np.r_[0:20, 100:120][:, None])
+"""
+
+
+@pytest.mark.parametrize("options, times_shown", [([], 2), (["-W", "ignore"], 0)])
+def test_a_warning_names_the_users_line_every_time_unless_it_is_turned_off(options, times_shown):
+    run = subprocess.run([sys.executable, *options, "-c", SPLIT_GRAPH_TWICE], capture_output=True, text=True)
+    assert run.returncode == 0 and run.stdout == ""
+    assert run.stderr.count("<string>:5: DataWarning: With K = 12") == times_shown
 
 
 def test_a_fit_gives_the_threads_back():

@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from sklearn.datasets import load_iris
 from sklearn.manifold import LocallyLinearEmbedding
 from sklearn.manifold._locally_linear import barycenter_weights
 
-from course_utils import datasets, lle, neighbors
+from course_utils import DataWarning, datasets, lle, neighbors
 from course_utils._fast import eigen
 
 CASES = sorted((Path(__file__).parent / "matlab_cases").glob("*.npz"))
@@ -87,7 +86,9 @@ def test_the_sparse_solvers_give_the_eigenvalues_of_the_dense_one(K, seed):
 def test_the_quick_solvers_answer_is_not_taken_on_trust(monkeypatch):
     X = datasets.swiss_roll(500)[0]
     expected = lle.fit(X).embedding
-    monkeypatch.setattr(eigen, "_by_inverting_the_root", lambda A, count: np.linalg.qr(noise(500, count))[0])
+    monkeypatch.setattr(
+        eigen, "_by_inverting_residual_matrix", lambda A, count: np.linalg.qr(noise(500, count))[0]
+    )
     assert_allclose(lle.fit(X).embedding, expected, atol=1e-6)
 
 
@@ -102,11 +103,12 @@ def test_the_axes_are_centred_units_whose_largest_entry_is_positive():
     assert_array_equal(Y.max(axis=0), abs(Y).max(axis=0))
 
 
-def test_raising_k_is_said_with_the_reason(capsys):
+@pytest.mark.filterwarnings("error::course_utils.DataWarning")
+def test_raising_k_gives_a_warning_with_the_reason():
     X = noise(600, 5) + 40 * (np.arange(600) % 2)[:, None]
-    assert lle.fit(X).n_neighbors == 300
-    assert re.search("K = 12 .*sizes 300, 300.* raised to 300", capsys.readouterr().out)
-    assert lle.fit(X[::2]).n_neighbors == 12 and not capsys.readouterr().out
+    with pytest.warns(DataWarning, match="K = 12 .*sizes 300, 300.* raised to 300"):
+        assert lle.fit(X).n_neighbors == 300
+    assert lle.fit(X[::2]).n_neighbors == 12
 
 
 @given(st.integers(0, 1000))
@@ -123,7 +125,7 @@ def test_the_k_that_is_offered_works_even_among_ties(seed):
 def test_the_solver_without_factors_gives_the_same_map(monkeypatch):
     X = noise(500, 30)
     expected = lle.fit(X)
-    monkeypatch.setattr(eigen, "MOST_FACTOR_CELLS", 0)
+    monkeypatch.setattr(eigen, "MAX_FACTOR_CELLS", 0)
     assert_allclose(lle.fit(X).embedding, expected.embedding, atol=1e-7)
     assert_allclose(lle.fit(X).eigenvalues, expected.eigenvalues, atol=1e-10)
 

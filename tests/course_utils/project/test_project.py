@@ -392,7 +392,7 @@ def test_distances_images_and_rows_past_a_methods_limit(tmp_path, monkeypatch):
         assert len(work.stress_test()) == 2 and len(work.sweep(list(methods.METHODS))) > 20
     np.testing.assert_allclose(far.embedding, near.embedding, atol=1e-6)
     assert near.live_map().points["sheet"]["width"] == 28
-    monkeypatch.setitem(PROJECT_METHODS, "LLE", replace(PROJECT_METHODS["LLE"], most_rows=70))
+    monkeypatch.setitem(PROJECT_METHODS, "LLE", replace(PROJECT_METHODS["LLE"], max_rows=70))
     sheet = exported(near, tmp_path, "LLE", 8)
     assert (
         sheet["map status"].value_counts().to_dict() == {"fitted": 70, "added": 20}

@@ -1,0 +1,110 @@
+"""Turn what the user passed into a 2-D array of finite numbers, or say which cell is wrong."""
+
+from decimal import Decimal
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from .errors import InputError
+from .labels import align_labelled_rows, column_names
+from .types import Array, Columns, Table
+
+MAX_VALUE = 1e150  # the square of anything much larger overflows
+
+
+def as_table(X: Table, name: str = "X") -> Array:
+    """Return a float64 copy of X, which must be a 2-D table of finite numbers."""
+    if sparse.issparse(X):
+        raise InputError(f"{name} is a sparse matrix. Pass {name}.toarray() instead.")
+    X = align_labelled_rows(X)
+    cells = _cells_of(X)
+    if cells.size == 0:
+        raise InputError(f"{name} is empty (shape {cells.shape}). Pass a table with a row per point.")
+    if cells.ndim != 2:
+        raise InputError(
+            f"{name} must be 2-D, with a row per point and rows of equal length, but its shape is "
+            f"{cells.shape}. Use reshape(-1, 1) for one column, or reshape(1, -1) for one point."
+        )
+    if cells.dtype.kind not in "biuf":  # boolean, integer, unsigned integer or float
+        cells = np.where(pd.isna(cells), np.nan, cells.astype(object))
+        is_number = np.vectorize(lambda cell: isinstance(cell, Real | Decimal | np.bool_))
+        advice = "Keep labels and other text out of the table, or convert that column to numbers."
+        refuse_cells(X, name, ~is_number(cells), "text or another non-number", advice)
+    values = np.array(cells, dtype=np.float64, order="C")
+    if not -MAX_VALUE <= values.min() <= values.max() <= MAX_VALUE:  # a NaN fails this too
+        refuse_cells(X, name, np.isnan(values), "a missing value", "Drop that row or fill in the cell.")
+        too_large = abs(values) > MAX_VALUE
+        refuse_cells(X, name, too_large, "an infinite or huge value", "Correct it, or use larger units.")
+    return values
+
+
+def as_points(X: Table, name: str = "X") -> Array:
+    """Like `as_table`, for data that is to be mapped: the rows must not all be the same."""
+    values = as_table(X, name)
+    check_rows_vary(values, name)
+    return values
+
+
+def as_new_points(X: Table, n_columns: int, columns: Columns = None, name: str = "X") -> Array:
+    """Like `as_table`, for rows that must have the columns that a method was fitted on."""
+    values = as_table(X, name)
+    if values.shape[1] != n_columns:
+        raise InputError(
+            f"{name} has {values.shape[1]} columns, but the fit had {n_columns}. Pass the same columns."
+        )
+    check_same_columns(X, columns, name)
+    return values
+
+
+def check_same_columns(X: Table, columns: Columns, name: str = "X") -> None:
+    """If both X and the fitted table have column names, refuse X unless the names are the same."""
+    if columns and (names := column_names(X)) and names != columns:
+        raise InputError(
+            f"{name} has the columns {list(names)}, but the fit had {list(columns)}. "
+            "Select the same columns in the same order."
+        )
+
+
+def check_rows_vary(values: Array, name: str = "X", metric: str = "euclidean") -> None:
+    """Refuse an array whose rows are all the same, apart from their last binary digits."""
+    high, low = values.max(axis=0), values.min(axis=0)
+    column_varies = high - low > 4 * np.spacing(np.maximum(high, -low))
+    check_rows_differ(len(values), column_varies.any(), name, metric)
+
+
+def check_rows_differ(n_rows: int, they_differ: bool, name: str, metric: str = "euclidean") -> None:
+    """Refuse a table that holds only one point. The caller has found out whether the rows differ."""
+    if n_rows < 2:
+        raise InputError(f"{name} has only one row. Pass at least two, with a row per point.")
+    if not they_differ:
+        under_metric = "" if metric == "euclidean" else f" under metric={metric!r}"
+        raise InputError(
+            f"All {n_rows} rows of {name} are the same{under_metric}, so there is nothing to map. "
+            "Check that you chose columns that vary."
+        )
+
+
+def refuse_cells(X: Table, name: str, is_bad: Array, cause: str, advice: str) -> None:
+    """If any cell is bad, raise an error that gives the place and the value of the first bad cell."""
+    if not is_bad.any():
+        return
+    row, column = np.argwhere(is_bad)[0]
+    place = f"row {row}, column {column}"
+    if isinstance(X, pd.DataFrame):
+        label = "" if X.index[row] == row else f" (index {X.index[row]})"
+        place = f"row {row}{label}, column '{X.columns[column]}'"
+    others = f" ({is_bad.sum()} such cells in all)" if is_bad.sum() > 1 else ""
+    raise InputError(f"{name} has {cause} in {place}: {_cells_of(X)[row, column]}{others}. {advice}")
+
+
+def _cells_of(X: Table) -> Array:
+    """Return the cells as an array, without yet converting them to numbers."""
+    if np.ma.is_masked(X):
+        return np.where(X.mask, np.nan, X.data)
+    if isinstance(X, list | tuple):
+        return np.array(X, dtype=object)  # otherwise one cell of text would turn every cell into text
+    cells = np.asarray(X)
+    is_date_or_duration = cells.dtype.kind in "mM"  # NumPy would convert these to numbers without a word
+    return cells.astype(str) if is_date_or_duration else cells

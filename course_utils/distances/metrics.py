@@ -1,0 +1,154 @@
+"""The metrics: the ways to measure how far apart two rows are.
+
+euclidean
+    The length of the straight line between two rows.
+cosine
+    1 - cos of the angle between two rows, whatever their lengths.
+precomputed
+    X is not a table of features. It holds the N x N distances themselves, not squared.
+kl
+    The KL divergence between rows of probabilities, as in Shaw (2004). It is not symmetric, so only
+    LLE and `neighbors` accept it.
+
+To add a metric, add an entry to `METRICS` at the end of this file. Every fit, quality measure and
+explorer then accepts its name. For example:
+
+    "manhattan": Metric(squared_distances=lambda A, B: cdist(A, B, "cityblock") ** 2),
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import rel_entr
+
+from .._fast import pairwise, search
+from .._input import Array, InputError, Table, as_counts, as_table
+from .._input.counts import RowKind, check_kind_of_rows, check_not_negative, kind_of_rows
+
+
+def squared_distances(X: Table) -> Array:
+    """The N x N matrix of `|xi - xj|^2`."""
+    X = as_table(X)
+    return cdist(X, X, "sqeuclidean")
+
+
+def kl_divergences(P: Array, Q: Array) -> Array:
+    """Entry [i, j] is KL(P[i] || Q[j]) in nats. It is summed term by term, so equal rows give exactly 0."""
+    return np.array([rel_entr(p, Q).sum(axis=1) for p in P])
+
+
+def smooth(counts: Table) -> Array:
+    """Add-one smoothing turns each row of counts into probabilities: (count + 1) / (row sum + D)."""
+    return _add_one_smoothing(as_counts(counts))
+
+
+def _add_one_smoothing(counts: Array) -> Array:
+    return (counts + 1) / (counts.sum(axis=1, keepdims=True) + counts.shape[1])
+
+
+def unit_rows(X: Array) -> Array:
+    """Divide each row by its length."""
+    largest = abs(X).max(axis=1, keepdims=True)
+    if not largest.all():
+        raise InputError(
+            f"Row {largest.argmin()} of X is all zeros, so it has no direction and no cosine. "
+            "Drop such rows, or use metric='euclidean'."
+        )
+    X = X / largest  # do this first, so that the squares of tiny values do not underflow to 0
+    return X / np.linalg.norm(X, axis=1, keepdims=True)
+
+
+def _unchanged(values: Array) -> Array:
+    return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric:
+    """All that the methods need to know about a metric. Only `squared_distances` is required.
+
+    The metric gives the neighbours and the distances. LLE's weights, a PCA initialisation and the
+    search for copies need coordinates as well, and they use the prepared rows.
+    """
+
+    #: `squared_distances(A, B)[i, j]` is the *squared* distance from A[i] to B[j]. Both are prepared rows.
+    squared_distances: Callable[[Array, Array], Array]
+
+    #: Applied once to the table, and later to new rows. Rows that it makes equal count as copies.
+    prepare_rows: Callable[[Array], Array] = _unchanged
+
+    #: Use this in place of `prepare_rows` if the preparation depends on the fitted table. It gets the table
+    #: as the user gave it and as an array, and returns the function that prepares rows.
+    choose_preparation: Callable[[Table, Array], Callable[[Array], Array]] | None = None
+
+    #: False if the distance from a to b can differ from the distance from b to a.
+    is_symmetric: bool = True
+
+    #: Turns the squared distances into the distances that UMAP works with.
+    distance_from_squared: Callable[[Array], Array] = np.sqrt
+
+    #: An optional faster way to get `squared_distances`, a block of rows at a time.
+    fast_blocks: Callable[[Array, Array], pairwise.Blocks] | None = None
+
+    #: An optional faster way to find, for each row of A, the k nearest rows of B and their squared distances.
+    fast_search: Callable[[Array, Array, int], tuple[Array, Array]] | None = None
+
+
+def _squared_euclidean(A: Array, B: Array) -> Array:
+    return cdist(A, B, "sqeuclidean")
+
+
+def _one_minus_cosine(A: Array, B: Array) -> Array:
+    """Between rows of length 1, `|a - b|^2 = 2 (1 - cos)`. So 1 - cos already is a squared distance."""
+    return _squared_euclidean(A, B) / 2
+
+
+def _squared_precomputed(A: Array, B: Array) -> Array:
+    """Each row of A already holds its distances to the points of B."""
+    return A**2
+
+
+def _kl_from_neighbor(A: Array, B: Array) -> Array:
+    """Entry [i, j] is KL(B[j] || A[i]). Between similar rows, KL behaves like a squared distance."""
+    return kl_divergences(B, A).T
+
+
+def _choose_kl_preparation(X: Table, rows: Array) -> Callable[[Array], Array]:
+    """Decide once whether the table holds counts or shares. New rows must then be of the same kind."""
+    check_not_negative(X, rows)
+    return partial(_as_probabilities, kind=kind_of_rows(rows))
+
+
+def _as_probabilities(rows: Array, kind: RowKind) -> Array:
+    check_kind_of_rows(rows, kind)
+    return rows / rows.sum(axis=1, keepdims=True) if kind == "shares" else _add_one_smoothing(rows)
+
+
+def symmetric_metrics() -> list[str]:
+    """The names of the metrics that every method accepts."""
+    return [name for name, metric in METRICS.items() if metric.is_symmetric]
+
+
+METRICS = {
+    "euclidean": Metric(
+        squared_distances=_squared_euclidean,
+        fast_blocks=pairwise.squared_euclidean_blocks,
+        fast_search=search.nearest_euclidean,
+    ),
+    "cosine": Metric(
+        squared_distances=_one_minus_cosine,
+        prepare_rows=unit_rows,
+        distance_from_squared=_unchanged,  # umap-learn works with 1 - cos itself, and not with its root
+        fast_blocks=pairwise.one_minus_cosine_blocks,
+        fast_search=search.nearest_cosine,
+    ),
+    "precomputed": Metric(squared_distances=_squared_precomputed),
+    "kl": Metric(
+        squared_distances=_kl_from_neighbor,
+        choose_preparation=_choose_kl_preparation,
+        is_symmetric=False,
+        fast_blocks=pairwise.kl_divergence_blocks,
+    ),
+}

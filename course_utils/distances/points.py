@@ -1,0 +1,131 @@
+"""Prepare a user's table once, at the entrance of a fit. The steps after that need no further checks.
+
+`distinct_rows(X, metric)` and `every_row(X, metric)` return a `PreparedData`, which has two main parts:
+
+- `.points` is what the steps of a method receive. It gives distances and neighbours, in any metric.
+- `.copies` knows which rows of X were left out as copies. It gives them their results at the end.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from .._fast import search
+from .._fast.pairwise import Blocks
+from .._input import Array, Columns, Table, as_new_points, as_table, check_choice, column_names
+from .._input.copies import Copies, find_copies, no_copies
+from .._input.distance_tables import as_distances, as_new_distances, warn_if_distances
+from .metrics import METRICS, symmetric_metrics
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Prepared rows, and the name of the metric that measures between them."""
+
+    rows: Array = field(repr=False)  #: N x D features; with "precomputed", N x N distances
+    metric: str = "euclidean"
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def has_features(self) -> bool:
+        """False if only the distances between the points are known."""
+        return self.metric != "precomputed"
+
+    def subset(self, chosen: Array) -> "Points":
+        """Keep only the points with these row numbers."""
+        return Points(self.rows[chosen if self.has_features else np.ix_(chosen, chosen)], self.metric)
+
+    def squared_distances(self) -> Array:
+        """The N x N squared distances between the points, to about ten digits."""
+        return self.squared_distance_blocks(self.rows)(slice(None))
+
+    def exact_squared_distances(self) -> Array:
+        """The same by the metric's plain formula, which is slower but keeps every digit."""
+        return METRICS[self.metric].squared_distances(self.rows, self.rows)
+
+    def squared_distance_blocks(self, queries: Array) -> Blocks:
+        """Return a function that gives the squared distances from a slice of `queries` to all the points.
+
+        Taking one block of rows at a time needs far less memory than the whole matrix does.
+        """
+        metric = METRICS[self.metric]
+        if metric.fast_blocks:
+            return metric.fast_blocks(queries, self.rows)
+        return lambda block: metric.squared_distances(queries[block], self.rows)
+
+    def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
+        """For each row of `queries`, return the k nearest points (nearest first) and their squared distances."""
+        metric = METRICS[self.metric]
+        if metric.fast_search:
+            return metric.fast_search(queries, self.rows, k)
+        return search.smallest_in_each_row(self.squared_distance_blocks(queries), len(queries), len(self), k)
+
+    def nearest_others(self, k: int) -> tuple[Array, Array]:
+        """Like `nearest` for the points themselves, but no point is its own neighbour."""
+        nearest, squared = self.nearest(self.rows, k + 1)
+        is_other = nearest != np.arange(len(self))[:, None]
+        # A point with many copies may be missing from its own list. Then the last entry is dropped instead.
+        is_other[is_other.all(axis=1), -1] = False
+        return nearest[is_other].reshape(-1, k), squared[is_other].reshape(-1, k)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PreparedData:
+    """A table that has been checked. A function that takes a table also takes this, and skips its checks."""
+
+    points: Points
+    copies: Copies
+    columns: Columns = field(repr=False)  #: the table's column names, which new rows must have too
+    prepare_rows: Callable[[Array], Array] = field(repr=False)  #: what the metric did to the table's rows
+
+    def prepare_new_rows(self, X: Table) -> Array:
+        """Check the input of a `transform`, and prepare it just as the fitted table was prepared."""
+        if self.points.has_features:
+            return self.prepare_rows(as_new_points(X, self.points.rows.shape[1], self.columns))
+        distances = as_new_distances(X, self.copies.n_rows, self.columns)
+        return self.copies.distinct(distances.T).T  # keep one column for each distinct point
+
+    def place_known_rows(self, placed: Array, new_rows: Array, nearest: Array, embedding: Array) -> Array:
+        """Finish a `transform`: a new row that is a copy of a fitted point gets exactly that point's place.
+
+        `nearest` holds each new row's nearest point, and `embedding` has a row for each of the points.
+        """
+        if self.points.has_features:
+            distances = np.linalg.norm(self.points.rows[nearest] - new_rows, axis=1)
+        else:
+            distances = new_rows[np.arange(len(new_rows)), nearest]
+        is_copy = distances <= self.copies.tolerance
+        return np.where(is_copy[:, None], embedding[nearest], placed)
+
+
+def every_row(X: Table, metric: str = "euclidean", *, allow_asymmetric: bool = False) -> PreparedData:
+    """Check a table, and prepare its rows for the metric. Copies of a row are kept as separate points."""
+    if isinstance(X, PreparedData):
+        return X
+    check_choice("metric", metric, *(METRICS if allow_asymmetric else symmetric_metrics()))
+    values = as_distances(X) if metric == "precomputed" else as_table(X)
+    chosen = METRICS[metric]
+    prepare_rows = chosen.choose_preparation(X, values) if chosen.choose_preparation else chosen.prepare_rows
+    return PreparedData(
+        points=Points(prepare_rows(values), metric),
+        copies=no_copies(len(values)),
+        columns=column_names(X),
+        prepare_rows=prepare_rows,
+    )
+
+
+def distinct_rows(X: Table, metric: str = "euclidean", *, allow_asymmetric: bool = False) -> PreparedData:
+    """Like `every_row`, but keep each row only once. Copies would fill a row's whole neighbourhood."""
+    if isinstance(X, PreparedData):
+        return X
+    data = every_row(X, metric, allow_asymmetric=allow_asymmetric)
+    points = data.points
+    if points.has_features:
+        warn_if_distances(points.rows)
+    copies = find_copies(points.rows, metric)
+    if len(copies.first_rows) < len(points):
+        points = points.subset(copies.first_rows)
+    return replace(data, points=points, copies=copies)
