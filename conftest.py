@@ -12,6 +12,7 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
 
 # What a student's computer has to do. The rest is the instructor's, or needs Chromium.
 STUDENTS_SIDE = "lectures/", "solutions/", "tests/course_utils/", "tests/course_tools/test_"
+STUDENTS_SIDE += ("tests/course_tools/upgrading/",)
 NEEDS_UMAP_LEARN = "tests/course_utils/test_umap.py"
 
 # Each of these runs the lectures once more. `.ci/run` asks for them with `-m thorough`.

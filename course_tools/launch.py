@@ -8,13 +8,11 @@ from pathlib import Path
 
 from course_utils.paths import COURSE, NOTEBOOKS, PACKAGE
 
-from .student_copy import copy_course
-
 FIRST_LECTURE = "lectures/00_start_here.ipynb"
 
 
 def lab_command(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False) -> list[str]:
-    """JupyterLab on loopback, with its usual token, and with nothing that calls out to the network."""
+    """Return the command for a JupyterLab that only this computer can reach, and that needs no network."""
     return [
         *(sys.executable, "-m", "jupyterlab", "--ServerApp.ip=127.0.0.1", f"--ServerApp.root_dir={folder}"),
         f"--LabApp.default_url=/{'doc' if alone else 'lab'}/tree/{notebook}",
@@ -24,32 +22,44 @@ def lab_command(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False
 
 
 def lab_environment() -> dict[str, str]:
-    """Adds our plugin for the slide show, and our settings.
+    """Return the environment variables that add our plugin for the slide show, and our settings.
 
-    They keep Jupyter's news from popping up over a slide, and the tab's icon from showing a busy kernel: the
-    browser would fetch it twice for each move of a slider, and delay the picture.
+    The settings keep Jupyter's news from popping up over a slide. They also keep the tab's icon from
+    showing a busy kernel: the browser would fetch the icon twice for each move of a slider, which delays
+    the picture.
     """
-    ours = str(Path(__file__).resolve().parent / "jupyter")
-    names = "JUPYTER_CONFIG_PATH", "JUPYTER_PATH"
-    return os.environ | {name: os.pathsep.join(filter(None, [os.environ.get(name), ours])) for name in names}
+    our_settings = str(Path(__file__).resolve().parent / "jupyter")
+    environment = dict(os.environ)
+    for name in "JUPYTER_CONFIG_PATH", "JUPYTER_PATH":
+        environment[name] = os.pathsep.join(filter(None, [environment.get(name), our_settings]))
+    return environment
 
 
 def start(folder: Path | None, open_it: bool = True) -> int:
-    """`course start`: copy the notebooks to `folder` if there is one, and run JupyterLab until it is stopped."""
-    if folder is None and COURSE == PACKAGE:  # work saved inside the package would go with the next upgrade
-        folder = Path.home() / "dimensionality-reduction"
-    folder = COURSE if folder is None else folder.expanduser().resolve()
-    print(
-        *(copy_course(folder) if folder != NOTEBOOKS else [f"The course is in {folder}."]),
-        sep="\n",
-        flush=True,
-    )
-    if not open_it:
-        return 0
-    return run_lab(folder)
+    """Run `course start`: bring the student's folder up to date, and run JupyterLab until it is stopped."""
+    from .upgrading.folder import update_folder  # the commands that only open JupyterLab do not need it
+
+    folder = default_folder() if folder is None else folder.expanduser().resolve()
+    if folder == NOTEBOOKS or is_clone(folder):
+        lines = [f"The course is in {folder}."]  # these notebooks are the sources, so they are never updated
+    else:
+        lines = update_folder(folder, NOTEBOOKS)
+    print("\n".join(lines), flush=True)
+    return run_lab(folder) if open_it else 0
+
+
+def default_folder() -> Path:
+    """Return the clone or the bundle. An installed package will not do, because pip replaces its folder."""
+    is_installed_package = COURSE == PACKAGE
+    return Path.home() / "dimensionality-reduction" if is_installed_package else COURSE
+
+
+def is_clone(folder: Path) -> bool:
+    """Return True for a clone of the repository. No bundle has the instructor's tools."""
+    return (folder / "course_tools" / "publishing").is_dir()
 
 
 def run_lab(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False) -> int:
-    """Run JupyterLab until it is stopped. `alone` shows the one notebook, without tabs."""
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is Jupyter's: it asks before it shuts down
+    """Run JupyterLab until it is stopped. With `alone`, it shows only this notebook, without tabs."""
+    signal.signal(signal.SIGINT, lambda *_: None)  # Jupyter handles Ctrl+C: it asks before it shuts down
     return subprocess.call(lab_command(folder, notebook, alone), cwd=folder, env=lab_environment())

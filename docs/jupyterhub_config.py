@@ -2,7 +2,7 @@
 
 c = get_config()  # noqa: F821  (JupyterHub provides it)
 
-# Copying touches nobody's work. If it fails, say on a full disk, the student can still log in.
+# An upgrade keeps the student's work. If it fails, say on a full disk, the student can still log in.
 c.Spawner.cmd = ["sh", "-c", 'course start "$HOME/course" --no-open; exec jupyterhub-singleuser "$@"', "sh"]
 c.Spawner.default_url = "/lab/tree/course/lectures/00_start_here.ipynb"
 

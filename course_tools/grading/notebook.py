@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ..assignments import TEXT_STUB, Assignment, grade_id, question_of, statements_in
-from ..carry_over import is_note
+from ..upgrading.notes import is_note
 from .files import UngradableError
 
 

@@ -4,9 +4,13 @@ import importlib.util
 import os
 import shutil
 import subprocess
+import venv
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from course_tools.cli import parser
 from course_utils.paths import COURSE
 
 
@@ -26,7 +30,7 @@ def course(tmp_path, monkeypatch):
     def with_stand_in(command, **options):
         if "pip" not in command:
             return run([*command, *["--without-pip"] * ("venv" in command)], **options)
-        (module.libraries()[0] / "_editable_impl_dimensionality_reduction_course.pth").write_text(
+        (module.library_folders()[0] / "_editable_impl_dimensionality_reduction_course.pth").write_text(
             str(root), "utf-8"
         )
         return subprocess.CompletedProcess(command, bool(module.pip_says), "", module.pip_says)
@@ -76,3 +80,70 @@ def test_a_python_without_venv_is_named(course, monkeypatch):
     monkeypatch.setattr(subprocess, "run", lambda command, **_: subprocess.CompletedProcess(command, 1))
     with pytest.raises(SystemExit, match="python3-venv"):
         course.install("")
+
+
+def make_own_environment(course):
+    venv.create(course.VENV, symlinks=os.name != "nt")
+    (course.library_folders()[0] / "pip").mkdir()
+    (own_file := course.library_folders()[0] / "my_library.py").touch()
+    return own_file
+
+
+def test_the_users_own_environment_is_used_and_never_deleted(course):
+    own_file = make_own_environment(course)
+    course.install("")
+    assert own_file.exists() and course.is_installed("")
+
+    course.pip_says = "No matching distribution found for numba"
+    with pytest.raises(SystemExit, match="rename your own .venv"):
+        course.install("[site]")
+
+    # Our installation in it has not made it ours, even when its Python is gone.
+    course.PYTHON.unlink()
+    with pytest.raises(SystemExit, match="not made by this script"):
+        course.install("")
+    assert own_file.exists()
+
+
+def test_a_folder_that_is_not_an_environment_is_left_alone(course):
+    course.VENV.mkdir()
+    (course.VENV / "notes.txt").touch()
+    with pytest.raises(SystemExit, match="Rename it or delete it"):
+        course.install("")
+    assert os.listdir(course.VENV) == ["notes.txt"]
+
+
+@pytest.mark.parametrize("python_is_gone", [False, True])
+def test_an_environment_of_release_0_2_0_is_replaced_only_if_it_is_broken(course, python_is_gone):
+    library = make_own_environment(course)
+    (course.VENV / "installed-26c29e164de9a32f").touch()
+    if python_is_gone:
+        course.PYTHON.unlink()
+    course.install("")
+    assert course.is_installed("") and library.exists() != python_is_gone
+
+
+def test_two_starts_at_once_install_once(course, monkeypatch):
+    installations, run_pip = [], course.run_pip
+    monkeypatch.setattr(course, "run_pip", lambda extras: installations.append(run_pip(extras)))
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(course.install, ["", ""]))
+    assert len(installations) == 1 and course.is_installed("")
+
+
+def test_every_command_of_the_instructor_installs_the_instructors_libraries(course):
+    (commands,) = [action.choices for action in parser()._actions if action.dest == "command"]
+    assert [name for name in commands if "instructor" not in course.EXTRAS.get(name, "")] == ["start"]
+
+
+@pytest.mark.skipif(os.name == "nt" or not shutil.which("unzip"), reason="Colab has a shell and unzip")
+@pytest.mark.parametrize("top", ["", "bundle/", "my course/week 1/"])
+def test_the_colab_lines_give_pip_a_path(tmp_path, top):
+    guide = (COURSE / "docs/student.md").read_text("utf-8").splitlines()
+    lines = [line.strip()[1:] for line in guide if line.strip().startswith(("!unzip", "%pip"))]
+    with zipfile.ZipFile(tmp_path / "course.zip", "w") as archive:
+        archive.writestr(f"{top}course.py", "")
+    print_last_argument = 'pip() { echo "${@: -1}"; }'
+    script = "\n".join([print_last_argument, *lines])
+    target = subprocess.check_output(["bash", "-c", script], cwd=tmp_path, text=True).strip()
+    assert target.startswith("./") and (tmp_path / target / "course.py").exists()

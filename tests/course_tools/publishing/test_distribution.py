@@ -10,6 +10,7 @@ import venv
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from leaks import assert_no_leak, files_in
 
@@ -37,17 +38,22 @@ def modules_in(package):
     return {path.relative_to(package) for path in package.rglob("*") if path.suffix in (".py", ".js", ".css")}
 
 
-def install_and_start(target, folder):
-    """Into a new environment that borrows this one's libraries, but not its copy of the course."""
-    environment = folder / "python"
+def make_environment(environment):
+    """It borrows this environment's libraries, but not its copy of the course. Returns its scripts' folder."""
     venv.create(environment, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", vars={"base": str(environment)})
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    python = shutil.which("python", path=paths["scripts"])
+    return paths["scripts"]
+
+
+def install_and_start(target, folder):
+    environment = folder / "python"
+    scripts = make_environment(environment)
+    python = shutil.which("python", path=scripts)
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed"]
     subprocess.run([python, "-m", "pip", "install", "--quiet", *offline, target], check=True, cwd=folder)
     home = folder / "mes études"
-    course = shutil.which("course", path=paths["scripts"])
+    course = shutil.which("course", path=scripts)
     subprocess.run([course, "start", home, "--no-open"], check=True, cwd=folder)
     for kind in "lectures", "exercises":
         assert sorted(os.listdir(home / kind)) == sorted(path.name for path in COURSE.glob(f"{kind}/*.ipynb"))
@@ -86,3 +92,21 @@ def test_the_bundle_holds_no_solution_and_installs(tmp_path, capsys):
     (bundle / "exercises/tried.ipynb").write_text("a working copy, which a wheel must leave out")
     install_and_start(bundle, tmp_path)
     assert main(["release", str(bundle)]) == 1 and "not empty" in capsys.readouterr().err
+
+
+def test_pip_installs_a_corrected_wheel_over_the_previous_one(clone, tmp_path):
+    scripts = make_environment(tmp_path / "python")
+    pip = [shutil.which("python", path=scripts), "-m", "pip", "--quiet"]
+    offline = ["--no-deps", "--no-build-isolation", "--no-index"]
+    lecture = "lectures/00_start_here.ipynb"
+    for number in 1, 2:
+        notebook = nbformat.read(clone / lecture, 4)
+        notebook.cells[0].source += f" Correction {number}."
+        nbformat.write(notebook, clone / lecture)
+        bundle = tmp_path / f"bundle {number}"
+        subprocess.run([sys.executable, "-m", "course_tools.cli", "release", bundle], cwd=clone, check=True)
+        subprocess.run([*pip, "wheel", *offline, "."], cwd=bundle, check=True)
+        subprocess.run([*pip, "install", *offline, *bundle.glob("*.whl")], cwd=tmp_path, check=True)
+        start = [shutil.which("course", path=scripts), "start", "work", "--no-open"]
+        subprocess.run(start, cwd=tmp_path, check=True)
+        assert f"Correction {number}." in (tmp_path / "work" / lecture).read_text("utf-8")

@@ -1,0 +1,132 @@
+"""Bring a student's folder up to date: add the missing notebooks, and upgrade the others in place."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .. import __version__
+from .files import Backups, CannotUpgradeError, check_writable, write_atomically
+from .notebook import NotebookUpgrade, extra_copies
+from .record import History, Release, load_record, save_record
+
+GLOSSARY = "docs/glossary.md"
+LOCK_FILE = ".course-start.lock"
+PROBLEMS_FILE = "NOT UPDATED.txt"
+MAX_SECONDS_TO_WAIT = 60
+
+
+@dataclass
+class Report:
+    """What a start has done, by the paths of the files in the student's folder."""
+
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # whole sentences
+
+    @contextmanager
+    def catching_problems(self, name: str) -> Iterator[None]:
+        """Report any failure and go on, because one bad file must not keep a student out of the course."""
+        try:
+            yield
+        except CannotUpgradeError as error:
+            self.problems.append(f"{name} was not updated. {error}")
+        except Timeout:
+            self.problems.append(f"{name} was not updated, because another `course start` is updating it.")
+        except OSError as error:
+            cause = error.strerror or error
+            self.problems.append(f"{name} was not updated ({cause}). Fix that, and start again.")
+        except Exception as error:
+            self.problems.append(
+                f"{name} was not updated, because it could not be merged ({error!r}). "
+                "You can go on working in it, but tell your instructor."
+            )
+
+
+def update_folder(folder: Path, course: Path) -> list[str]:
+    """Update `folder` from the notebooks in `course`, and return the lines to show to the student."""
+    folder.mkdir(parents=True, exist_ok=True)
+    report, backup_folder = Report(), None
+    with report.catching_problems("The folder"), FileLock(folder / LOCK_FILE, timeout=MAX_SECONDS_TO_WAIT):
+        backups = Backups.for_this_start(folder)
+        backup_folder = backups.current
+        _update_files(course, backups, report)
+        _write_problems_file(folder / PROBLEMS_FILE, report.problems)
+
+    is_new_folder = report.added and sorted(report.added) == _names(folder, "*/*.ipynb")
+    if is_new_folder:
+        lines = [
+            f"Put {len(report.added)} blank notebooks in {folder}. "
+            "If you already have work in another folder, start again with that folder's name."
+        ]
+    else:
+        lines = [f"Your work is in {folder}.", *(f"Added {name}." for name in report.added)]
+    if report.updated:
+        lines += [f"Updated {name}." for name in report.updated]
+        lines += [
+            f"The first cell of each updated notebook says what has changed. Backups are in {backup_folder}.",
+            "If one of these notebooks is still open in your browser, close its tab and open it again.",
+        ]
+    return lines + report.problems
+
+
+def _names(folder: Path, pattern: str) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.glob(pattern))
+
+
+def _update_files(course: Path, backups: Backups, report: Report) -> None:
+    record = load_record(backups.student_folder)
+    for name in _names(course, "lectures/*.ipynb") + _names(course, "exercises/*.ipynb"):
+        with report.catching_problems(name):
+            upgrade = NotebookUpgrade(name, course / name, record.setdefault(name, History()), backups)
+            _update_notebook(upgrade, report)
+    for name in _names(course, GLOSSARY):
+        with report.catching_problems(name):
+            _update_page(name, course / name, record.setdefault(name, History()), backups, report)
+    with report.catching_problems("The folder's list of versions"):
+        save_record(backups.student_folder, record)
+
+
+def _update_notebook(upgrade: NotebookUpgrade, report: Report) -> None:
+    copies = [upgrade.read(upgrade.path)] if upgrade.path.exists() else []
+    for path in extra_copies(upgrade.path):
+        with report.catching_problems(f"{path.parent.name}/{path.name}"):
+            check_writable(path)
+            copies.append(upgrade.read(path))
+
+    if not copies:
+        upgrade.write_blank()
+        report.added.append(upgrade.name)
+    if upgrade.would_downgrade(copies):
+        return
+    if copies and upgrade.upgrade(copies):
+        report.updated.append(upgrade.name)
+    upgrade.history.add(upgrade.version)
+    upgrade.history.release = Release.parse(__version__)
+
+
+def _update_page(name: str, source: Path, history: History, backups: Backups, report: Report) -> None:
+    """Replace a page of reference when the course has changed it. The student's copy is backed up first."""
+    path, content = backups.student_folder / name, source.read_bytes()
+    release, sha256 = Release.parse(__version__), hashlib.sha256(content).hexdigest()
+    if not path.exists():
+        write_atomically(path, content)
+    if release.is_older_than(history.release):
+        return
+    if sha256 != history.sha256 and path.read_bytes() != content:
+        check_writable(path)
+        backups.save(path)
+        write_atomically(path, content)
+        report.updated.append(name)
+    history.release, history.sha256 = release, sha256
+
+
+def _write_problems_file(path: Path, problems: list[str]) -> None:
+    """A student who starts from an icon or a hub sees no terminal, but sees this file in JupyterLab."""
+    if problems:
+        write_atomically(path, ("\n\n".join(problems) + "\n").encode(errors="backslashreplace"))
+    else:
+        path.unlink(missing_ok=True)
