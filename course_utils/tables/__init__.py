@@ -1,4 +1,7 @@
-"""A student's own file: read it as people save it, and write results that stay what they are."""
+"""Read a table from a student's own file, and write results that a spreadsheet shows unchanged.
+
+`read.py` is the entrance. `shape.py` states the idea on which the reader rests, and `layout.py` applies it.
+"""
 
 from .export import write_table
 from .read import read_table, read_with_lines

@@ -1,107 +1,123 @@
-"""How numbers are spelt, and which columns hold them."""
+"""How a single cell spells a number, a missing value or a code."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from statistics import mode
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from .._input import InputError
+from .._input import Array, InputError
 
-MISSING = {"", *"NA N/A n/a na n.a. N.A. #N/A NaN nan NULL null None ? - – . .. ... … : ***".split()}
-CODE = re.compile(r"0\d+|\d{16,}|((25[0-5]|(2[0-4]|1\d|[1-9])?\d)(\.(?!$)|$)){4}")  # 007, a card, an IP
-FLAGGED = r"(-?[\d.,]+|:) [a-z]+"  # Eurostat's 6.0 b
-WITH_POINT = re.compile(
-    r"""[-+−]? ([$€£¥]\ ?-?)?                          # a sign and a currency
-    ((\d+ | [1-9]\d{0,2} ([,'’\s]\d{3})+) (\.\d*)?     # 1234.5 or 1,234.5
-     | \.\d+ | [Ii]nf$) ([eE][-+]?\d+)? (\s?[%$€£¥])?""",
+MISSING_MARKS = frozenset(
+    ["", *"NA N/A n/a na n.a. N.A. #N/A NaN nan NULL null None ? - – . .. ... … : ***".split()]
+)
+#: Digits that are not a quantity: a leading zero (007), too many digits for a float, or an IP address.
+CODE = re.compile(r"0\d+|-?\d{16,}|((25[0-5]|(2[0-4]|1\d|[1-9])?\d)(\.(?!$)|$)){4}")
+#: A value that is followed by a flag, such as Eurostat's "6.0 b".
+FLAGGED_VALUE = r"(-?[\d.,]+|:) [a-z]+"
+CURRENCY = r"R\$|[$€£¥₹₩₽₺]"
+NUMBER_WITH_DECIMAL_POINT = re.compile(
+    rf"""([-+]? (({CURRENCY})\s?)? | ({CURRENCY})\s?-)                    # a sign and a currency
+    ( ( \d+                                             # 1234
+      | [1-9]\d{{0,2}} ([,'’\s]\d{{3}})+                # 1,234 or 1'234 or 1 234
+      | [1-9]\d? (,\d\d)+ ,\d{{3}}                      # 12,34,567, as in India
+      ) (\.\d*)?
+    | \.\d+
+    | [Ii]nf$
+    ) ([eE][-+]?\d+)? (\s?(%|{CURRENCY}))?""",
     re.VERBOSE,
 )
-SWAP_MARKS = str.maketrans(",.", ".,")
+_SWAP_POINT_AND_COMMA = str.maketrans(",.", ".,")
+_SAME_DIGIT = str.maketrans("23456789", "11111111")
+_DECORATION = re.compile(rf"{CURRENCY}|[,'’%\s]")
 
 
-def to_number(cell: str, decimal: str) -> float:
-    """12% is 0.12, and a currency sign is dropped. What is no number gives NaN."""
-    is_in_a_list = cell.endswith(",")  # as in "1, 2"
-    cell = cell.translate(SWAP_MARKS) if decimal == "," and not cell.endswith(".") else cell
-    if is_in_a_list or not WITH_POINT.fullmatch(cell):
-        return np.nan
-    return float(re.sub(r"[,'’\s%$€£¥]", "", cell).replace("−", "-")) / (100 if "%" in cell else 1)
+def is_number(cell: str, decimal: str) -> bool:
+    """Return True if the cell is a number when `decimal` is the decimal mark."""
+    if cell.endswith(","):  # the comma belongs to a list, as in "1, 2"
+        return False
+    return bool(NUMBER_WITH_DECIMAL_POINT.fullmatch(_standard_spelling(cell, decimal)))
+
+
+def is_in_brackets(cell: str) -> bool:
+    """Return True for a cell such as (3.5), which is how accountants write -3.5."""
+    return cell.startswith("(") and cell.endswith(")")
+
+
+def _standard_spelling(cell: str, decimal: str) -> str:
+    """Return the cell with a decimal point and an ordinary minus sign."""
+    if is_in_brackets(cell):
+        cell = f"-{cell[1:-1]}"
+    if decimal == "," and not cell.endswith("."):
+        cell = cell.translate(_SWAP_POINT_AND_COMMA)
+    return cell.replace("−", "-").replace("–", "-")
+
+
+def possible_decimal_marks(cell: str) -> str:
+    """Return the decimal marks that make the cell a number: none for a word, and both for 12 or 1,234."""
+    return _possible_marks_of_pattern(cell.translate(_SAME_DIGIT))
 
 
 @lru_cache(10_000)
-def fitting_marks(cell: str) -> str:
-    """The decimal marks with which it is a number: none for a word, and both for 12 or 1,234."""
-    return "".join(mark for mark in ".," if not np.isnan(to_number(cell, mark)))
+def _possible_marks_of_pattern(pattern: str) -> str:
+    return "".join(mark for mark in ".," if is_number(pattern, mark))
 
 
-def holds_numbers(cells: Iterable[str], missing: set[str]) -> bool:
-    """Are at least half of the filled cells numbers?"""
-    are_numbers = [bool(fitting_marks(cell)) for cell in cells if cell not in missing]
-    return 2 * sum(are_numbers) >= len(are_numbers) > 0
+def to_number(cell: str, decimal: str = "") -> float:
+    """Return the cell's value, or NaN if it is not a number. 12% is 0.12, and a currency sign is dropped.
+
+    If no decimal mark is given, the cell is read with a mark that makes it a number.
+    """
+    decimal = decimal or possible_decimal_marks(cell)[:1]
+    if not decimal or not is_number(cell, decimal):
+        return np.nan
+    plain = _DECORATION.sub("", _standard_spelling(cell, decimal))
+    return float(plain) / (100 if "%" in cell else 1)
 
 
-def decimal_mark(cells: Mapping[Any, str], sep: str) -> str:
-    """The one that most numbers need, if any. By itself 1,234 fits both; so does 1.234 between semicolons."""
-    fits = {cell: fitting_marks(cell) for cell in cells.values() if not CODE.fullmatch(cell)}
-    if needed := [marks for cell, marks in fits.items() if len(marks) == 1 and (marks != sep or sep in cell)]:
-        return mode(needed)
+def spelling_patterns(cells: Sequence[str]) -> set[str]:
+    """Return the cells with every digit but 0 replaced by 1. A long column has only a few such patterns."""
+    return set("\0".join(cells).translate(_SAME_DIGIT).split("\0")) if cells else set()
+
+
+def to_numbers(cells: Sequence[str], decimal: str) -> Array:
+    """Apply `to_number` to a whole column. This is much quicker if all cells are numbers of one kind."""
+    patterns = spelling_patterns(cells)
+    are_percentages = {"%" in pattern for pattern in patterns}
+    are_all_plain = all(is_number(pattern, decimal) and pattern[-1] not in ".)" for pattern in patterns)
+    if not are_all_plain or len(are_percentages) != 1:
+        values = {cell: to_number(cell, decimal) for cell in set(cells)}
+        return np.array([values[cell] for cell in cells], dtype=float)
+    joined = _standard_spelling("\0".join(cells), decimal)
+    decorations = set(_DECORATION.findall(_standard_spelling("\0".join(patterns), decimal)))
+    for decoration in sorted(decorations, key=len, reverse=True):
+        joined = joined.replace(decoration, "")
+    return np.array(joined.split("\0"), dtype=float) / (100 if True in are_percentages else 1)
+
+
+def find_decimal_mark(cells: Mapping[tuple[Any, Any], str], sep: str) -> str:
+    """Return the decimal mark that most numbers need, or "" if they need none.
+
+    The keys of `cells` are (line, column). If the only evidence is a number such as 1,234, the user is asked.
+    """
+    marks = {cell: possible_decimal_marks(cell) for cell in cells.values() if not CODE.fullmatch(cell)}
+    if votes := [mark for mark in marks.values() if len(mark) == 1]:
+        return mode(votes)
+    # Files with semicolons come from countries where 1.234 may be a thousand.
+    ambiguous_marks = "[,.]" if sep == ";" else ","
     for (line, column), cell in cells.items():
-        if fits.get(cell) and re.search("[,.]" if sep == ";" else ",", cell):
+        if marks.get(cell) and re.search(ambiguous_marks, cell):
             raise InputError(
-                f"line {line}, column {column!r} has '{cell}': is that mark decimal, or between thousands? "
-                "Pass decimal='.' or decimal=','."
+                f"line {line}, column {column!r} has '{cell}', where the mark could be a decimal mark or could "
+                "separate thousands. Name the file's decimal mark with decimal='.' or decimal=','."
             )
-    return "." if any(marks and "." in cell for cell, marks in fits.items()) else ""
-
-
-def as_numbers(column: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
-    """A column indexed by line, as numbers: whole ones, if they are all written so. Any other cell is refused."""
-    values = {cell: to_number(cell, decimal) for cell in column.unique()}
-    numbers, spelling = column.map(values).astype(float), "".join(values)
-    if numbers.hasnans:
-        cell, name = column[line := numbers.isna().idxmax()], column.name
-        raise InputError(
-            f"line {line}, column {name!r} has '{cell}' among numbers with the decimal mark '{decimal}'. Correct it; "
-            f"or pass missing=[{cell!r}] if it means 'no value', or text=[{name!r}] if the column holds labels."
-            + (" For Eurostat's flags, pass drop_flags=True." if re.fullmatch(FLAGGED, cell) else "")
-        )
-    if len(set("$€£¥") & set(spelling)) > 1:
-        raise InputError(f"column {column.name!r} mixes the currencies. Convert them to one.")
-    is_whole = decimal not in spelling and (numbers % 1 == 0).all() and numbers.abs().max() < 1e15
-    return numbers.astype("int64") if is_whole else numbers
-
-
-def convert(table: pd.DataFrame, labels: set[str], decimal: str, missing: set[str], sep: str) -> list[str]:
-    """In place, turn the columns of text that hold numbers into numbers. Returns what there is to say."""
-    numeric, mixed = {}, []
-    for name in table.select_dtypes(exclude="number"):
-        spellings = [cell for cell in table[name].unique().tolist() if isinstance(cell, str)]
-        if spellings != [*map(str.strip, spellings)]:
-            table[name] = table[name].str.strip().replace("", None)
-        if name in labels:
-            continue
-        spread = [
-            cell for cell in table[name].iloc[:: len(table) // 1000 + 1].dropna() if cell not in missing
-        ]
-        spread = spread or [cell for cell in map(str.strip, spellings) if cell not in missing]
-        may_be_codes = all(cell.isdigit() or CODE.fullmatch(cell) for cell in spread)
-        are_codes = may_be_codes and any(map(CODE.fullmatch, spellings))
-        if not spread or (holds_numbers(spread, missing) and not are_codes):
-            numeric[name] = table[name][~table[name].isin(missing)].dropna()
-        elif any(fitting_marks(cell) or re.fullmatch(FLAGGED, cell) for cell in spread):
-            mixed.append(repr(name))
-    cells = {(line, name): c for name in numeric for line, c in numeric[name].drop_duplicates().items()}
-    decimal = decimal or decimal_mark(cells, sep) or "."
-    for name, filled in numeric.items():
-        table[name] = as_numbers(filled, decimal)
-    notes = [f"kept {abridged(mixed)} as text"] if mixed else []
-    return ["decimal comma", *notes] if decimal == "," else notes
+    return "." if any(mark and "." in cell for cell, mark in marks.items()) else ""
 
 
 def abridged(items: list[str]) -> str:
-    """At most eight of them."""
-    return ", ".join(items if len(items) < 9 else [*items[:4], f"{len(items) - 7} more", *items[-3:]])
+    """Join the items with commas. Of more than eight, show the first four and the last three."""
+    if len(items) > 8:
+        items = [*items[:4], f"{len(items) - 7} more", *items[-3:]]
+    return ", ".join(items)

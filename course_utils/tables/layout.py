@@ -1,138 +1,179 @@
-"""Which line has the names, and which lines are no part of the table."""
+"""Find the table in a file: the longest run of lines that have the same shape, and the header above that run.
+
+Lines above and below the table are left out only if they cannot be rows. If they could be, the user is asked.
+"""
 
 import re
-from collections.abc import Iterator
-from itertools import compress, islice
-from statistics import mode
+from dataclasses import dataclass
 
-import numpy as np
+from .._input import InputError
+from .columns import describe_bad_cell
+from .header import Top, column_names, find_top, line_of_names
+from .options import ReadOptions
+from .shape import Shape, find_runs, most_common_shape, size
+from .summaries import count_summary_lines, is_summary_name
+from .text import Line, Text
 
-from .._input import Array, InputError
-from .cells import fitting_marks, holds_numbers, to_number
-from .text import COMMENT, Text
-
-SOURCE = r"(?i)(source|note)s? ?:"
-TOTAL = r"(?i)((grand )?totals?|sum|mean|average|median|std\.? ?dev)\W*(\(.*\))?"
-PHRASE = r".* .+ |.*[:*©].* "  # three words, or two with a sign; "Ed Wood" may be a row
+#: A run of another shape competes with the table if it has at least this share of the table's size.
+MIN_SHARE_TO_COMPETE = 0.25
+SOURCE_OR_NOTE = re.compile(r"(?i)(source|note)s? ?:")
+#: Three words, or two with a sign that names do not have. Two plain words could be a row's label.
+SENTENCE = re.compile(r".* .+ |.*[:*©].* ")
 
 
+@dataclass(frozen=True, kw_only=True)
 class Layout:
-    """What the rows are like, by the lower half of a sample, which is clear of any titles."""
+    """Where the table is in a file."""
 
-    def __init__(self, text: Text, missing: set[str], labels: set[str]) -> None:
-        n_comments = len(re.findall(rb"\n[#!]", text.content[:1_000_000]))
-        self.sample, self.missing = dict(islice(text.records(), 60 + n_comments)), missing
-        if not self.sample:
-            raise InputError("there is no table in it. Check that it was saved.")
-        for cells in self.sample.values() if text.sep == " " else []:
-            if cells[0] == "#" and cells[1:] and not fitting_marks(cells[1]):
-                cells[:2] = [f"# {cells[1]}"]  # the mark of a comment is no cell
-        lines = [*self.sample.values()]
-        rows = [cells for cells in lines if any(cells[1:]) and not cells[0].startswith(COMMENT)] or lines
-        lower = rows[len(rows) // 2 :]
-        self.width = mode(map(len, 2 * lower + rows))
-        self.columns = [*zip(*(cells for cells in lower if len(cells) == self.width), strict=True)]
-        named = {n for cells in self.sample.values() for n, cell in enumerate(cells) if cell in labels}
-        self.numeric = [
-            n not in named and holds_numbers(column, missing) for n, column in enumerate(self.columns)
-        ]
-
-    def numbers(self, cells: list[str]) -> list[str]:
-        """Those that a line has in the columns of numbers."""
-        return [*filter(fitting_marks, compress(cells, self.numeric))]
-
-    def words(self, cells: list[str]) -> list[str]:
-        """The other filled cells that it has there."""
-        return [c for c in compress(cells, self.numeric) if c not in self.missing and not fitting_marks(c)]
-
-    def is_title(self, cells: list[str]) -> bool:
-        """Too short for the table; a comment that does not fit it; or words that leave most of the line empty."""
-        is_lone = not any(cells[1:]) and any(map(any, self.columns[1:]))
-        is_sparse = is_lone or 2 * sum(map(bool, cells)) < self.width
-        is_comment = cells[0].startswith(COMMENT) and len(cells) != self.width
-        return len(cells) < self.width - 1 or is_comment or (is_sparse and not self.numbers(cells))
-
-    def is_footer(self, cells: list[str]) -> bool:
-        """A source or a total; or a phrase or comment with no number beside it."""
-        first = next(filter(None, cells))
-        is_phrase = len(cells) < self.width or (re.match(PHRASE, first) and not any(cells[1:]))
-        is_note = (is_phrase or first.startswith(COMMENT)) and not self.numbers(cells)
-        is_total = re.fullmatch(TOTAL, first)
-        return bool(re.match(SOURCE, first) or (any(self.numeric) and (is_note or is_total)))
-
-    def is_heading(self, cells: list[str]) -> bool:
-        """Over most columns of numbers stand words; or years and the like, beside a word or an empty corner."""
-        numbers, words = self.numbers(cells), self.words(cells)
-        has_corner = words or (not cells[0] and all(self.columns[0]))
-        fits = 2 * len(numbers + words) >= sum(self.numeric) > 0 and not any(cells[self.width :])
-        return fits and (not numbers or bool(has_corner and _is_scale(numbers)))
-
-    def headings(self, lines: list[int]) -> Iterator[int]:
-        """Those above the first line that is mostly numbers."""
-        for line in lines:
-            if self.is_heading(self.sample[line]):
-                yield line
-            elif 2 * len(self.numbers(self.sample[line])) > sum(self.numeric):
-                return
-
-    def find_names(self, header: bool | None, has_titles: bool) -> tuple[int, int]:
-        """The line of names, or 0; and the last line that is not data."""
-        lines = [line for line, cells in self.sample.items() if not (has_titles and self.is_title(cells))]
-        first, *below = lines or self.sample
-        plain = [line for line in lines if not self.sample[line][0].startswith(COMMENT)]
-        headings = [] if header is False else [*self.headings(plain)] or [*self.headings(lines)]
-        if has_titles and len(headings) > 1 and (self.width > 2 or headings[-1] - 1 in headings):
-            choices = ", or ".join(f"skip_rows={line - 1} for line {line}" for line in headings)
-            raise InputError(
-                f"there are several header rows. To take the names from one, pass {choices}. If one is data, "
-                "list its words in missing=, or their columns in text=."
-            )
-        if headings:
-            return headings[-1] if has_titles else first, headings[-1]
-        if self._is_names(first, below) if header is None else header:
-            return first, first
-        if len(self.sample.get(first - 1, ())) == self.width and not self.numeric[0]:
-            raise InputError(
-                f"line {first - 1} could be a title (pass skip_rows={first - 1}) or a row (skip_rows={first - 2})."
-            )
-        return 0, first - 1
-
-    def _is_names(self, line: int, below: list[int]) -> bool:
-        """Over text alone, names do not recur. A line with numbers is data if it is like those below."""
-        first, rows = self.sample[line], [self.sample[number] for number in below]
-        columns = zip(zip(first, *rows, strict=False), self.numeric, strict=False)
-        labels = [cells for cells, is_numeric in columns if cells[0] and not is_numeric]
-        recurs, numbers = any(cells[0] in cells[1:] for cells in labels), self.numbers(first)
-        if not (numbers or recurs) or first == ["", "0"]:  # as pandas saves a Series
-            return True
-        has_word = any(word[0].isalpha() for word in self.words(first))
-        heads_groups = any(4 * len({*cells}) < len(cells) for cells in labels)
-        is_unlike = numbers and _stands_out(numbers, [*map(self.numbers, rows)], bool(labels))
-        if numbers and (recurs or not (has_word or heads_groups or is_unlike)):
-            return False
-        raise InputError(f"line {line} could be names or a row of data. Pass header=True or header=False.")
+    shape: Shape
+    header: Line | None
+    rows: list[Line]  #: in a long file, only those near the top and the bottom
+    left_out: list[Line]  #: the lines above and below the table
 
 
-def _stands_out(first: list[str], rows: list[list[str]], has_labels: bool) -> bool:
-    """Unlike the rows, its numbers are a scale, run up or down, or are whole; or they lie far outside."""
-    if _is_scale(first):
-        return not any(map(_is_scale, rows[:1]))
-    numbers = np.array([_sizes(row) for row in [first, *rows] if len(row) == len(first)])
-    top, below = numbers[0], numbers[1:]
-    if len(below) < 3:
-        return False
-    runs = abs(np.sign(np.diff(numbers)).sum(axis=1)) == len(top) - 1
-    is_run = len(top) >= (3 if has_labels else 4) and runs[0] and runs.mean() < 0.5
-    is_whole = has_labels and not any(top % 1) and np.mean(below % 1 > 0) > 0.8
-    return is_run or is_whole or np.mean(abs(top - below.mean(0)) > 3 * np.ptp(below, 0)) > 0.5
+def find_layout(text: Text, options: ReadOptions, n_lines: int, sample_size: int) -> Layout:
+    """Find the table by looking at both ends of the text. `n_lines` counts what `skip_footer=` has cut off, too."""
+    top, bottom = text.top_and_bottom(sample_size)
+    if not (lines := top + bottom):
+        raise InputError("there is no table in it. Check that the file was saved, and check skip_rows=.")
+    shape = most_common_shape(lines, options)
+    runs = find_runs(lines, shape)
+    is_one_long_run = bool(runs and top and bottom) and top[-1] in runs[0] and bottom[0] in runs[0]
+    if bottom and not (is_one_long_run and sum(any(map(shape.is_clear_row, run)) for run in runs) <= 1):
+        return find_layout(text, options, n_lines, 8 * sample_size)  # the two ends are not enough to tell
+    if not runs:
+        raise InputError("its lines do not form a table. Check the file, or name its separator with sep=.")
+
+    above = find_top(lines, runs[0], shape, options)
+    rows = _rows(lines, runs, above, shape, options)
+    if not rows:
+        raise InputError("there are column names but no rows. If that line is data, pass header=False.")
+    left_out = [line for line in lines if not rows[0].number <= line.number <= rows[-1].number]
+    layout = Layout(
+        shape=shape,
+        header=above.header,
+        rows=rows,
+        left_out=[line for line in left_out if line is not above.header],
+    )
+    _ask_if_runs_compete(layout, lines, runs, options, n_lines)
+    if above.question:
+        raise InputError(above.question)
+    _ask_about_a_note_that_fits(layout, options, n_lines)
+    return layout
 
 
-def _is_scale(cells: list[str]) -> bool:
-    """Years; or equal steps, as in 0, 1 or 400, 410, 420."""
-    steps = np.diff(numbers := _sizes(cells))
-    is_even = np.allclose(steps, steps[:1]) and (len(steps) > 1 or cells == ["0", "1"])
-    return len(steps) > 0 and all(steps) and (is_even or all(abs(numbers - 2000) <= 100))
+def _rows(
+    lines: list[Line], runs: list[list[Line]], top: Top, shape: Shape, options: ReadOptions
+) -> list[Line]:
+    """Return every line that may be a row, from the first to the last. These need not all fit the shape."""
+    clear_rows = [line for run in runs[1:] for line in run if shape.is_clear_row(line)]
+    first = top.first_row
+    if options.skip_rows is None:
+        first = min([first, *(line.number for line in clear_rows)])
+    rows = [line for line in lines if line.number >= first and not shape.ignores(line)]
+    if options.skip_footer is None:
+        while len(rows) > 1 and _is_note(rows[-1], rows[-2], shape):
+            rows.pop()
+    return rows
 
 
-def _sizes(cells: list[str]) -> Array:
-    return np.array([to_number(cell, fitting_marks(cell)[0]) for cell in cells])
+def _is_note(line: Line, line_above: Line, shape: Shape) -> bool:
+    """Return True if a line at the bottom cannot be a row, not even a faulty one."""
+    is_marked = line.is_comment or SOURCE_OR_NOTE.match(line.first_text)
+    if not shape.number_columns:  # then any text could be a row
+        return bool(SOURCE_OR_NOTE.match(line.first_text))
+    if shape.numbers(line):
+        is_line_of_numbers = shape.fits(line) and len(shape.numbers(line)) > len(shape.words(line))
+        return bool(is_marked or is_summary_name(line.first_text)) and not is_line_of_numbers
+    is_sentence = len(line.filled_columns) == 1 and SENTENCE.match(line.first_text)
+    stands_apart = not shape.fits(line) and not (
+        line_above.is_directly_above(line) and shape.fits(line_above)
+    )
+    return bool(
+        is_marked
+        or is_sentence
+        or stands_apart
+        or is_summary_name(line.first_text)
+        or not shape.has_width(line)
+    )
+
+
+def _ask_about_a_note_that_fits(layout: Layout, options: ReadOptions, n_lines: int) -> None:
+    """A line such as "Source: our lab, 2020" can have the shape of a row. Its name alone must not remove it."""
+    last = layout.rows[-1]
+    if options.skip_footer is None and len(layout.rows) > 1 and SOURCE_OR_NOTE.match(last.first_text):
+        raise InputError(
+            f"line {last.number} could be a note or a row. Pass skip_footer={n_lines - last.number + 1} "
+            f"to leave it out, or skip_footer={n_lines - last.last_number} to keep it."
+        )
+
+
+def _ask_if_runs_compete(
+    layout: Layout, lines: list[Line], runs: list[list[Line]], options: ReadOptions, n_lines: int
+) -> None:
+    """Stop if a line of another shape interrupts the rows, or if a second table stands above or below them."""
+    shape = layout.shape
+    tables = [(run, shape) for run in runs if run is runs[0] or any(map(shape.is_clear_row, run))]
+    others = [
+        line for line in lines if not shape.fits(line) and not line.is_comment and line is not layout.header
+    ]
+    tables += _second_table(others, runs[0], options)
+    tables = sorted(tables, key=lambda table: size(table[0]), reverse=True)[:2]
+
+    belongs = shape.has_width if options.text is True else shape.fits
+    if misfit := next((line for line in layout.rows if not belongs(line)), None):
+        problem = _describe_misfit(misfit, layout)
+    elif any(other_shape is not shape for _, other_shape in tables):
+        problem = "it seems to hold more than one table."
+    else:
+        return
+    choices = [
+        _how_to_read(run, run_shape, lines, options, n_lines)
+        for run, run_shape in sorted(tables, key=lambda table: table[0][0].number)
+    ]
+    raise InputError(f"{problem} To read only one part, pass {', or '.join(choices)}.")
+
+
+def _second_table(
+    others: list[Line], table: list[Line], options: ReadOptions
+) -> list[tuple[list[Line], Shape]]:
+    """Return the longest run of numbers among the other lines, with its shape, if it is large enough to compete."""
+    if not any(line.n_numbers for line in others):
+        return []
+    shape = most_common_shape(others, options)
+    above = [line for line in others if line.number < table[0].number]
+    runs = find_runs(above, shape) + find_runs(others[len(above) :], shape)
+    run = max(runs, key=size, default=[])
+    competes = shape.number_columns and len(run) > 2 and size(run) >= MIN_SHARE_TO_COMPETE * size(table)
+    return [(run, shape)] if competes else []
+
+
+def _describe_misfit(line: Line, layout: Layout) -> str:
+    shape = layout.shape
+    if not shape.has_width(line):
+        cells = "1 cell" if len(line.cells) == 1 else f"{len(line.cells)} cells"
+        return f"line {line.number} has {cells}, but the table has {shape.width} columns, so it may need correcting."
+    follows_an_empty_line = (
+        not any(row.is_directly_above(line) for row in layout.rows) and line is not layout.rows[0]
+    )
+    is_all_words = len(shape.words(line)) == len(shape.number_columns) > 1
+    repeats_the_header = layout.header is not None and line.cells == layout.header.cells
+    if repeats_the_header or (follows_an_empty_line and is_all_words):
+        return f"line {line.number} seems to be the header of another table."
+    word = shape.words(line)[0]
+    column = next(column for column in shape.number_columns if line.cells[column] == word)
+    return describe_bad_cell(line.number, column_names(layout.header, shape)[column], word)
+
+
+def _how_to_read(run: list[Line], shape: Shape, lines: list[Line], options: ReadOptions, n_lines: int) -> str:
+    """Return the arguments that select one run together with its header."""
+    while len(run) > 1 and _is_note(run[-1], run[-2], shape):
+        run = run[:-1]
+    run = run[: len(run) - count_summary_lines(run, shape)]
+    first = line_of_names(lines, run, shape) or run[0]
+    arguments = [f"skip_rows={first.number - 1}"] if first is not lines[0] or options.skip_rows else []
+    if run[-1] is not lines[-1] or options.skip_footer:
+        arguments.append(f"skip_footer={n_lines - run[-1].last_number}")
+    last = run[-1].last_number
+    selected = f"line {last}" if first.number == last else f"lines {first.number} to {last}"
+    return f"{', '.join(arguments)} for {selected}"

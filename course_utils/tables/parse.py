@@ -1,117 +1,190 @@
-"""From text to a table: find its names and its foot, parse its rows, and say what was left out."""
+"""From text to a table: find the layout, parse the rows, and describe what was left out."""
 
-import csv
-import io
-from collections.abc import Collection, Iterable
-from itertools import compress, islice, starmap
-from typing import Any
+from dataclasses import replace
+from itertools import islice
 
-import numpy as np
 import pandas as pd
 
 from .._input import InputError
-from .cells import CODE, MISSING, abridged, convert, decimal_mark
-from .layout import Layout
-from .rows import even_rows, parsed
-from .text import Record, Text
+from .cells import CODE, abridged, find_decimal_mark
+from .columns import Conversion, as_whole_numbers, convert_columns
+from .header import column_names, given_names
+from .layout import Layout, find_layout
+from .options import ReadOptions
+from .rows import InterruptedRun, parse_rows, select_rows
+from .summaries import MAX_SUMMARY_ROWS, Summary, compared_columns, find_summary
+from .text import Line, Text
+from .triangle import complete_triangle, find_triangle
+
+#: The name that pandas gives to a first column of row numbers. That column becomes the index.
+ROW_NUMBERS = "Unnamed: 0"
+MAX_CHARACTERS_QUOTED = 30
 
 
-def parse(
-    source: Text,
-    decimal: str | None = None,
-    header: bool | None = None,
-    skip_rows: int | None = None,
-    skip_footer: int | None = None,
-    missing: Any = (),
-    text: Collection[str] | bool = (),
-) -> tuple[pd.DataFrame, str]:
-    """The table, indexed by line; and what there is to say about it."""
-    marks = MISSING | {*map(str, np.array(missing, dtype=object).flat)}
-    labels = {text} if isinstance(text, str) else set() if isinstance(text, bool) else {*(text or ())}
-    layout = Layout(source, marks, labels)
-    heading, top = layout.find_names(header, has_titles=skip_rows is None)
-    top = heading if heading and text is True else top
-    rows = {line: cells for line, cells in layout.sample.items() if line > top and "".join(cells).strip("-=")}
-    if not (first := min(rows, default=0)):
-        raise InputError("there are names but no rows. If that line is data, pass header=False.")
-    given = _aligned(layout.sample.get(heading, [""] * layout.width), layout)
-    given[0] = given[0].removeprefix("# ") if source.sep == " " else given[0]  # as NumPy writes names
-    names = distinct(name or f"column {n + 1}" for n, name in enumerate(given))
-    labels = {*names} if text is True else labels
-    if unknown := labels - set(names):
+def parse(text: Text, options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
+    """Return the table, with the line numbers as its index, and the remarks on how it was read."""
+    n_lines = text.n_lines
+    text, skipped = _without_footer(text, options.skip_footer or 0)
+    remarks = []
+    if triangle := find_triangle(text):
+        skipped = [line for line in islice(text.lines(), 1) if line.number < triangle[0].number] + skipped
+        text, options = complete_triangle(triangle), replace(options, header=False, skip_footer=0)
+        remarks.append("completed a triangle of distances to a square")
+    try:
+        layout = find_layout(text, options, n_lines, text.sample_size)
+        table, more_remarks, left_out = _read_rows(text, layout, options, n_lines)
+    except InterruptedRun:
+        layout = find_layout(text, options, n_lines, text.n_lines)  # this time, look at every line
+        table, more_remarks, left_out = _read_rows(text, layout, options, n_lines)
+
+    names = f"names from line {layout.header.number}" if layout.header else "no line of names"
+    left_out = sorted(layout.left_out + left_out + skipped, key=lambda line: line.number)
+    quoted = [_quote(line) for line in left_out]
+    if options.skip_rows:
+        quoted.insert(0, "line 1" if options.skip_rows == 1 else f"lines 1 to {options.skip_rows}")
+    return table, [names, *remarks, *more_remarks, f"left out {abridged(quoted) or 'nothing'}"]
+
+
+def _without_footer(text: Text, count: int) -> tuple[Text, list[Line]]:
+    """Cut off the last `count` lines, and return those of them that are not empty."""
+    if not count:
+        return text, []
+    n_kept = text.n_lines - count
+    if n_kept < 1 or len(text.between(1, n_kept).content.strip().split(b"\n", 1)) < 2:
+        raise InputError(f"skip_footer={count} would leave no row. Pass a smaller number.")
+    footer = text.between(n_kept + 1, text.n_lines).content.decode().split("\n")
+    lines = text.split(footer, n_kept + 1, strict=False)
+    return text.between(1, n_kept), [line for line in lines if any(line.cells)]
+
+
+def _read_rows(
+    text: Text, layout: Layout, options: ReadOptions, n_lines: int
+) -> tuple[pd.DataFrame, list[str], list[Line]]:
+    """Return the table, the remarks on it, and the lines within it that were left out."""
+    shape, header = layout.shape, layout.header
+    if header and text.sep == " ":  # NumPy writes the header as a comment
+        header = replace(header, cells=[header.cells[0].removeprefix("# "), *header.cells[1:]])
+    names = column_names(header, shape)
+    stated_as_text = set(names if options.text is True else options.text_columns)
+    if unknown := stated_as_text - set(names):
         raise InputError(f"text= names {sorted(unknown)}, but the columns are {names[:40]}.")
-    are_codes = [any(map(CODE.fullmatch, column)) for column in layout.columns]
-    numeric = {
-        n: name
-        for n, name in compress(enumerate(names), layout.numeric)
-        if name not in labels and not are_codes[n]
+    text_columns = stated_as_text | {names[column] for column in _labels_and_codes(layout)}
+    decimal = options.decimal or _decimal_mark(layout, names, text_columns, text.sep)
+
+    rows = select_rows(text, layout.rows[0].number, layout.rows[-1].last_number, shape)
+    table = parse_rows(rows.text, names, text_columns, decimal, options.missing_marks)
+    table.index = pd.Index(rows.line_numbers)
+    conversion = convert_columns(table, stated_as_text, decimal, options.missing_marks, text.sep)
+    remarks = _describe_conversion(conversion)
+
+    _check_problems(conversion, text, layout, last_line=table.index[-MAX_SUMMARY_ROWS:][0] - 1)
+    summary_lines: list[Line] = []
+    if summary := _find_summary(table, layout):
+        if options.skip_footer is None:
+            table, summary_lines = _without_summary(table, summary, layout, n_lines)
+        elif summary.statistic:
+            remarks.append(f"kept line {table.index[summary.position]}, which may be a {summary.statistic}")
+    _check_problems(conversion, text, layout, last_line=table.index[-1])
+
+    table = _without_empty_edges(table, given_names(header, shape))
+    if n_dropped := len(names) - table.shape[1]:
+        remarks.append(f"empty columns dropped at the edge: {n_dropped}")
+    if rows.n_empty_lines:
+        remarks.append(f"empty lines skipped between the rows: {rows.n_empty_lines}")
+    return table, remarks, rows.comments + summary_lines
+
+
+def _labels_and_codes(layout: Layout) -> list[int]:
+    """Return the columns that pandas must not parse as numbers."""
+    shape = layout.shape
+    with_codes = [
+        column
+        for column in shape.number_columns
+        if any(CODE.fullmatch(row.cells[column]) for row in layout.rows[:30])
+    ]
+    return [*shape.label_columns, *with_codes]
+
+
+def _decimal_mark(layout: Layout, names: list[str], text_columns: set[str], sep: str) -> str:
+    columns = [column for column in layout.shape.number_columns if names[column] not in text_columns]
+    cells = {
+        (row.number, names[column]): row.cells[column] for row in layout.rows[:100] for column in columns
     }
-    cells = {(line, numeric[n]): c for line in rows for n, c in enumerate(rows[line][:300]) if n in numeric}
-    decimal = decimal or decimal_mark(cells, source.sep)
-
-    body, footer = _without_footer(source, first, layout, skip_footer)
-    body, lines, comments = even_rows(body, first, len(names))
-    table = parsed(body, names, {*names} - {*numeric.values()}, decimal, marks).set_axis(lines)
-    notes = convert(table, labels, decimal, marks, source.sep)
-    if skip_footer is None and _ends_in_sums(table.select_dtypes("number")):
-        table, footer = table.iloc[:-1], [(lines[-1], ["the sums of the other rows"]), *footer]
-
-    titles = [(line, cells) for line, cells in layout.sample.items() if heading != line < first]
-    left_out = abridged([*starmap(_quoted, titles + comments + footer)]) or "nothing"
-    named = f"names from line {heading}" if heading else "no line of names"
-    table = _without_margins(table, given)
-    n_empty = len(names) - table.shape[1]
-    notes += [f"empty columns dropped at the edge: {n_empty}"] if n_empty else []
-    return table, "; ".join([named, *notes, f"left out {left_out}"])
+    return find_decimal_mark(cells, sep)
 
 
-def distinct(names: Iterable[object]) -> list[str]:
-    """As text; a name that has occurred before gets its place added."""
-    seen: dict[str, None] = {}
-    for place, name in enumerate(map(str, names), start=1):
-        while name in seen:
-            name += f" ({place})"
-        seen[name] = None
-    return list(seen)
+def _describe_conversion(conversion: Conversion) -> list[str]:
+    remarks = ["decimal comma"] if conversion.decimal == "," else []
+    if conversion.kept_as_text:
+        remarks.append(f"kept {abridged([repr(name) for name in conversion.kept_as_text])} as text")
+    if conversion.with_brackets:
+        remarks.append(
+            f"read brackets as minus signs in {abridged(list(map(repr, conversion.with_brackets)))}"
+        )
+    return remarks
 
 
-def _aligned(names: list[str], layout: Layout) -> list[str]:
-    """A name for each column. R writes none above its row names."""
-    are_row_names = not layout.numeric[0] or len({*layout.columns[0]}) == len(layout.columns[0])
-    if len(names) == layout.width - 1 and any(layout.columns[-1]) and are_row_names:
-        return ["", *names]
-    return names if any(names[layout.width :]) else names[: layout.width]
+def _check_problems(conversion: Conversion, text: Text, layout: Layout, last_line: int) -> None:
+    """Refuse the first faulty cell down to `last_line`. Below that line, a word such as "Total" may be harmless."""
+    if problems := [problem for problem in conversion.problems if problem[0] <= last_line]:
+        line, message = min(problems)
+        was_examined = any(row.number == line for row in layout.rows)
+        if not was_examined and not layout.shape.fits(next(text.lines(line))):
+            raise InterruptedRun  # it may be the header of a second table
+        raise InputError(message)
 
 
-def _without_footer(text: Text, first: int, layout: Layout, skip: int | None) -> tuple[Text, list[Record]]:
-    content, footer = text.content, list[Record]()
-    start, end = sum(map(len, islice(io.BytesIO(content), first - 1))), len(content.rstrip(b"\n"))
-    if (skip or 0) > len(lines := range(content.count(b"\n", 0, end) + 1, first, -1)):
-        raise InputError(f"skip_footer={skip} would leave no row. Pass a smaller number.")
-    for line in lines[:skip]:
-        last = content[(cut := content.rfind(b"\n", 0, end)) + 1 : end].decode()
-        if any(cells := next(csv.reader([last], delimiter=text.sep, skipinitialspace=True))):
-            if skip is None and (last.count('"') % 2 or not layout.is_footer(cells)):
-                break
-            footer.insert(0, (line, cells))
-        end = cut
-    return text._replace(content=content[start : end + 1]), footer
+def _find_summary(table: pd.DataFrame, layout: Layout) -> Summary | None:
+    numeric = [position for position, dtype in enumerate(table.dtypes) if dtype.kind in "if"]
+    values = table.iloc[:, [numeric[position] for position in compared_columns(len(numeric))]].to_numpy(float)
+    return find_summary(values, [row.first_text for row in layout.rows[-MAX_SUMMARY_ROWS:]])
 
 
-def _ends_in_sums(numbers: pd.DataFrame) -> bool:
-    last = numbers.iloc[-1].dropna()
-    are_sums = (np.isclose(numbers[name].sum(), 2 * value, atol=0) for name, value in last.items())
-    return len(numbers) > 3 and sum(last != 0) > 1 and all(are_sums)
+def _without_summary(
+    table: pd.DataFrame, summary: Summary, layout: Layout, n_lines: int
+) -> tuple[pd.DataFrame, list[Line]]:
+    """Leave out the rows of statistics at the bottom, or ask if they could be data."""
+    line = table.index[summary.position]
+    if not summary.is_certain:
+        raise InputError(_ask_about_summary(summary, line, layout, n_lines))
+    data, statistics = table.iloc[: summary.position].copy(), table.iloc[summary.position :]
+    for name, column in statistics.select_dtypes(float).items():
+        if (column % 1 != 0).any():  # a mean may be all that made this column floats
+            data[name] = as_whole_numbers(data[name])
+    return data, [row for row in layout.rows if row.number >= line]
 
 
-def _without_margins(table: pd.DataFrame, given: list[str]) -> pd.DataFrame:
-    """Columns at the edge with no name or value go. A first one of whole numbers without a name is row numbers."""
-    used = [n for n, name in enumerate(given) if name or table.iloc[:, n].notna().any()] or [0]
-    table = table.iloc[:, used[0] : used[-1] + 1]
-    are_row_numbers = any(given) and not given[used[0]] and table.dtypes.iloc[0].kind == "i"
-    return table.rename(columns={table.columns[0]: "Unnamed: 0"}) if are_row_numbers else table
+def _ask_about_summary(summary: Summary, line: int, layout: Layout, n_lines: int) -> str:
+    last_line = layout.rows[-1].last_number
+    if not summary.statistic:
+        reason = f"line {line} is named like a statistic, but its numbers are not those of the rows above it"
+    elif line == layout.rows[-1].number:
+        reason = f"line {line} equals the {summary.statistic} of the rows above it, so it may not be data"
+    else:
+        reason = (
+            f"line {line} or a line below it equals the {summary.statistic} of the rows above line {line}"
+        )
+    return (
+        f"{reason}. Pass skip_footer={n_lines - line + 1} to end the table above line {line}, "
+        f"or skip_footer={n_lines - last_line} to keep every row."
+    )
 
 
-def _quoted(line: int, cells: list[str]) -> str:
-    text = " ".join(" ".join(cells).split())
-    return f"line {line} ({text[:30]}{'…' * (len(text) > 30)})"
+def _without_empty_edges(table: pd.DataFrame, given: list[str]) -> pd.DataFrame:
+    """Drop the outer columns that have neither a name nor a value, and mark a first column of row numbers."""
+
+    def is_used(position: int) -> bool:
+        return bool(given[position] or table.iloc[:, position].notna().any())
+
+    first = next(filter(is_used, range(len(given))), 0)
+    last = next(filter(is_used, reversed(range(len(given)))), 0)
+    table = table.iloc[:, first : last + 1]
+    are_row_numbers = any(given) and not given[first] and table.dtypes.iloc[0].kind == "i"
+    return table.rename(columns={table.columns[0]: ROW_NUMBERS}) if are_row_numbers else table
+
+
+def _quote(line: Line) -> str:
+    words = " ".join(" ".join(line.cells).split())
+    if len(words) > MAX_CHARACTERS_QUOTED:
+        words = words[:MAX_CHARACTERS_QUOTED] + "…"
+    return f"line {line.number} ({words})"

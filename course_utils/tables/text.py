@@ -1,89 +1,168 @@
-"""From lines to cells."""
+"""Split the text of a file into lines, and the lines into cells."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice, takewhile
-from statistics import multimode
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
 
 from .._input import InputError
-from .cells import FLAGGED, fitting_marks, holds_numbers
+from .cells import FLAGGED_VALUE, possible_decimal_marks
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "::": "colons", " ": "blanks"}
-COMMENT = "#", "!"
-Record = tuple[int, list[str]]  # a line's number, and its cells
+COMMENT_MARKS = ("#", "!")
+#: The first columns are enough to tell a row from a title, and looking at all of them would be slow.
+MAX_COLUMNS_EXAMINED = 300
 
 
-class Text(NamedTuple):
-    """Whole lines in UTF-8, and how they split into cells."""
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One line of a file. If a quoted cell holds line breaks, `last_number` is larger than `number`."""
+
+    number: int
+    last_number: int
+    cells: list[str]
+
+    @cached_property
+    def are_numbers(self) -> list[bool]:
+        """Return, for each of the first cells, whether it is a number."""
+        return [bool(possible_decimal_marks(cell)) for cell in self.cells[:MAX_COLUMNS_EXAMINED]]
+
+    @cached_property
+    def n_numbers(self) -> int:
+        """Return how many of the first cells are numbers."""
+        return sum(self.are_numbers)
+
+    @cached_property
+    def filled_columns(self) -> list[int]:
+        """Return the positions of the cells that are not empty, among the first cells."""
+        return [column for column, cell in enumerate(self.cells[:MAX_COLUMNS_EXAMINED]) if cell]
+
+    @property
+    def first_text(self) -> str:
+        """Return the first cell that is not empty."""
+        return next(filter(None, self.cells), "")
+
+    @property
+    def is_comment(self) -> bool:
+        """Return True if the line begins with a comment mark."""
+        return self.cells[0].startswith(COMMENT_MARKS)
+
+    @property
+    def is_horizontal_rule(self) -> bool:
+        """Return True if the line is drawn from dashes or equals signs."""
+        return not any(cell.strip("-=") for cell in self.cells)
+
+    def is_directly_above(self, other: "Line") -> bool:
+        """Return True if nothing stands between the two lines, not even an empty line."""
+        return self.last_number + 1 == other.number
+
+
+@dataclass(frozen=True)
+class Text:
+    """Whole lines in UTF-8, each with its line break, and the way that they split into cells."""
 
     content: bytes
     sep: str = "\t"
     quoting: Any = csv.QUOTE_MINIMAL
 
-    def records(self, line: int = 1) -> Iterator[Record]:
-        """Those that are not empty, counted from this line."""
-        lines, first = map(bytes.decode, io.BytesIO(self.content)), line
-        rows = csv.reader(lines, delimiter=self.sep, quoting=self.quoting, skipinitialspace=True, strict=True)
+    @cached_property
+    def line_starts(self) -> Any:
+        """Return the position at which each line begins, followed by the length of the text."""
+        return np.r_[0, np.flatnonzero(np.frombuffer(self.content, np.uint8) == ord("\n")) + 1]
+
+    @property
+    def n_lines(self) -> int:
+        """Return the number of lines, including the empty ones."""
+        return len(self.line_starts) - 1
+
+    def between(self, first: int, last: int) -> "Text":
+        """Return the text from line `first` to line `last`, both included. Lines are counted from 1."""
+        if first == 1 and last >= self.n_lines:
+            return self
+        start, end = self.line_starts[np.minimum([first - 1, last], self.n_lines)]
+        return replace(self, content=self.content[start:end])
+
+    def lines(self, first: int = 1) -> Iterator[Line]:
+        """Yield the lines that are not empty, beginning with the line that has the number `first`."""
+        return (line for line in self.all_lines(first) if any(line.cells))
+
+    def all_lines(self, first: int = 1) -> Iterator[Line]:
+        """Yield the lines, including the empty ones."""
+        stream = io.BytesIO(self.content)
+        stream.seek(self.line_starts[min(first - 1, self.n_lines)])
+        return self.split(map(bytes.decode, stream), first)
+
+    def split(self, raw_lines: Iterable[str], first: int, strict: bool = True) -> Iterator[Line]:
+        """Split lines into cells. If `strict`, a quotation mark that is never closed is an error."""
+        reader = csv.reader(
+            raw_lines, delimiter=self.sep, quoting=self.quoting, skipinitialspace=True, strict=strict
+        )
+        number = first
         try:
-            for cells in rows:
-                if any(cells := [*map(str.strip, cells)]):
-                    yield line, cells
-                line = first + rows.line_num
+            for raw_cells in reader:
+                cells = [cell.strip() for cell in raw_cells] or [""]
+                if self.sep == " " and cells[0] == "#" and cells[1:] and not possible_decimal_marks(cells[1]):
+                    cells[:2] = [f"# {cells[1]}"]  # the mark of a comment is not a cell of its own
+                yield Line(number, first + reader.line_num - 1, cells)
+                number = first + reader.line_num
         except csv.Error:
-            raise InputError(f"line {line} has a stray quotation mark. Correct it.") from None
+            raise InputError(f"line {number} has a stray quotation mark. Correct that line.") from None
+
+    def top_and_bottom(self, count: int) -> tuple[list[Line], list[Line]]:
+        """Return about `count` lines from each end. If the text is short, the first list has all its lines."""
+        if self.n_lines <= 3 * count:
+            return list(self.lines()), []
+        top = list(takewhile(lambda line: line.number <= count, self.lines()))
+        start = max([self.n_lines - count, *(line.last_number for line in top)]) + 1
+        # An odd number of quotation marks below a line means that the line begins inside a quoted cell.
+        while self.quoting != csv.QUOTE_NONE and self.content.count(b'"', self.line_starts[start - 1]) % 2:
+            start += 1
+        bottom = list(self.lines(start))
+        return (top, bottom) if bottom else self.top_and_bottom(4 * count)
+
+    @property
+    def sample_size(self) -> int:
+        """Return how many lines to examine at each end: 100, or fewer if the lines are very long."""
+        return int(np.clip(100_000 * self.n_lines / (len(self.content) + 1), 12, 100))
 
 
 def split_at(content: bytes, sep: str) -> Text:
-    """Between tabs or blanks, quotation marks are plain characters if one opens a cell and does not close it."""
+    """Prepare a text whose cells are separated by `sep`, where " " stands for any run of blanks."""
     if sep == " ":
-        content = b"\n".join(map(bytes.strip, content.replace(b"\t", b" ").split(b"\n")))
-    elif len(sep.encode()) > 1:  # pandas is quick only with one byte
+        content = _without_padding(content)
+    elif len(sep.encode()) > 1:  # pandas is quick only with a separator of one byte
         content, sep = content.replace(sep.encode(), b"\x1f"), "\x1f"
-    content += b"" if content.endswith(b"\n") else b"\n"
-    quoted = (
-        rf'"(?<![^{sep}\n]")((?:[^"\n]*|[^"{sep}]*)"(?![^{sep}\n]))?'  # its group is empty if it is unclosed
-    )
-    is_stray = sep in "\t " and not all(re.findall(quoted.encode(), content.replace(b'""', b"")))
-    return Text(content, sep, csv.QUOTE_NONE if is_stray else csv.QUOTE_MINIMAL)
+    if not content.endswith(b"\n"):
+        content += b"\n"
+    # Programs that separate by tabs or blanks often quote nothing, so there a quotation mark may be plain text.
+    has_plain_quotes = sep in "\t " and _has_unclosed_quote(content, sep)
+    return Text(content, sep, csv.QUOTE_NONE if has_plain_quotes else csv.QUOTE_MINIMAL)
+
+
+def _without_padding(content: bytes) -> bytes:
+    """Leave one blank between two cells, and none at the ends of a line. Quoted cells keep their blanks."""
+    content = content.replace(b"\t", b" ")
+    if b'"' in content:
+        return b"\n".join(line.strip() for line in content.split(b"\n"))
+    characters = np.frombuffer(b"\n" + content + b"\n", np.uint8)
+    is_padding = (characters[1:] == ord(" ")) & (characters[:-1] <= ord(" "))
+    return characters[1:][~is_padding].tobytes().replace(b" \n", b"\n")[:-1]
+
+
+def _has_unclosed_quote(content: bytes, sep: str) -> bool:
+    """Return True if a quotation mark opens a cell and no second one closes it."""
+    if b'"' not in content:
+        return False
+    opening = rf'"(?<![^{sep}\n]")'
+    rest_of_cell = rf'(?:[^"\n]*|[^"{sep}]*)"(?![^{sep}\n])'
+    return not all(re.findall(f"{opening}({rest_of_cell})?".encode(), content.replace(b'""', b"")))
 
 
 def without_flags(content: bytes) -> bytes:
-    """Without the letters after a number, or after the colon that stands for none."""
-    return re.sub(rf"(?m)(?<=[\t,;|]){FLAGGED}(?=[\t,;|]|$)".encode(), rb"\1", content)
-
-
-def _evenness(widths: list[int]) -> int:
-    """2 if all lines have as many cells, 1 if only the names are one short, as R writes them, and else 0."""
-    if len({*widths[1:]}) != 1:
-        return 0
-    return 2 if widths[0] == widths[1] else int(widths[0] == widths[1] - 1 > 1)
-
-
-def separator(content: bytes) -> str:
-    """The one that gives even rows and leaves most numbers whole. (csv.Sniffer would split decimal commas.)"""
-    top = [*islice((line for line in io.BytesIO(content) if line.strip()[:1] not in b"#!"), 30)]
-    scores: dict[str, tuple[int, int, int]] = {}
-    for sep in SEPARATORS:
-        rows: list[list[str]] = []
-        with suppress(InputError):
-            rows.extend(cells for _, cells in split_at(b"".join(top), sep).records())
-        width = max(multimode(map(len, rows)), default=0)
-        cells = [cell for row in rows if len(row) == width for cell in row[:200]]
-        digits = sum(map(len, numbers := [*filter(fitting_marks, cells)]))
-        evenness = _evenness([*map(len, rows)])
-        _, most_digits, most_even = max(scores.values(), default=(0, 0, 0))
-        is_numeric = 2 * len(numbers) > len(cells) and "\t" not in scores
-        is_better = digits > most_digits and (is_numeric or evenness > most_even)
-        has_quoted_cells = not scores and any(re.search(rb'" | "', line) for line in top)
-        is_better = is_better or (has_quoted_cells and _evenness([*map(len, rows[len(rows) // 2 :])]) == 2)
-        if width > 1 and (sep != " " or is_better):  # labels and titles have blanks too
-            scores[sep] = evenness if digits else 0, digits, evenness
-    lines = [line.decode().strip() for line in top]
-    words = [*takewhile(lambda line: not fitting_marks(line), lines)]
-    if "," in scores and words and "," not in words[-1] and holds_numbers(lines[len(words) :], set()):
-        raise InputError("a comma in it may be part of a number (pass sep=';'), or not (pass sep=',').")
-    return max(scores, key=scores.__getitem__, default="\t")
+    """Remove the letters that Eurostat puts after a value, so that "6.0 b" becomes "6.0"."""
+    return re.sub(rf"(?m)(?<=[\t,;|]){FLAGGED_VALUE}(?=[\t,;|]|$)".encode(), rb"\1", content)

@@ -147,7 +147,7 @@ def test_an_unclear_file_names_the_argument_that_settles_it(read, content, messa
         ("a,b\n1.5,oops\n3,4\n5,6\n", "line 2, column 'b'"),
         ("1.5,2..1\n3,4\n5,7\n", "line 1, column 'column 2'"),
         ("a;b\n1,5;2\n3,5;4.25\n", "line 3, column 'b'"),
-        ("a,b\n1,2\n3\n5,6\n", "line 3 has 1 cells"),
+        ("a,b\n1,2\n3\n5,6\n", "line 3 has 1 cell,"),
         ("a,b\n1,2\n3,4,9\n5,6\n", "line 3 has 3 cells"),
         ("a b c\n1 2 3\n4  6\n7 8 9\n2 5 1\n", "line 3 has 2 cells"),
         ('a,b,c\nx,1,2\n"y, z",3\nw,5,6\n', "line 3 has 2 cells"),
@@ -343,7 +343,7 @@ def test_header_rows_are_a_question_whatever_stands_between_them(read, second):
 
 def test_flags_are_dropped_only_when_asked(read):
     content = "geo\ty1 \ty2 \n5 a\t4.8 \t6.0 b\nBE\t: c\t6.1 \nBG\t-5.2 ep\t6.3 \nCY\t7 \t: \nDE\t1 \t2 \n"
-    with pytest.raises(ValueError, match="line 3.*drop_flags=True"):
+    with pytest.raises(ValueError, match="line 2.*drop_flags=True"):
         read(content)
     table = read(content, drop_flags=True).fillna(0)
     assert table.to_numpy().tolist()[:3] == [["5 a", 4.8, 6], ["BE", 0, 6.1], ["BG", -5.2, 6.3]]
@@ -467,7 +467,7 @@ def test_a_workbook_with_a_stray_colour_a_bare_formula_or_a_huge_inside(read, tm
         read(workbook([["a", "b"], [1, "=A2*2"]]), "t.xlsx")
     with zipfile.ZipFile(tmp_path / "t.xlsx", "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("padding", bytes(201_000_000))
-    with pytest.raises(ValueError, match="200 MB, unpacked"):
+    with pytest.raises(ValueError, match="at most 200 MB.*when it is unpacked"):
         read_table(tmp_path / "t.xlsx")
 
 
