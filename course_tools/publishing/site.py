@@ -18,7 +18,8 @@ from .build import exercise_files
 
 PUBLISHED = ["README.md", "data/*.md", "docs/*.md", "docs/notes/*.md", "docs/*.py", "docs/images/*"]
 PUBLISHED += ["lectures/[0-9][0-9]_*.ipynb"]
-MANUAL = ["docs/student", "docs/glossary", "docs/reference", "docs/departures", "data/README", "data/NOTICES"]
+MANUAL = ["docs/student", "docs/glossary", "docs/reference", "docs/reading-tables", "docs/departures"]
+MANUAL += ["data/README", "data/NOTICES"]
 MENU = {"Lectures": ["lectures/*"], "Exercises": ["exercises/*"], "Manual": MANUAL}
 WEB = Path(__file__).with_name("web")
 LIVE = "[Run this cell in JupyterLab"  # how a widget's stored output begins
