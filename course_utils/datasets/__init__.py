@@ -1,7 +1,11 @@
-"""The course's data. Only `lastfm` needs the network; `data/README.md` has the credits and terms."""
+"""The data sets that the course uses.
 
+All of them work offline except `lastfm`, which is downloaded on first use. `data/README.md` says who made each
+data set and how it may be used.
+"""
+
+from .bundled import Cells, blood_cells, customers, datasaurus, europe, films, mnist, words
 from .last_fm import lastfm
-from .shipped import Cells, blood_cells, customers, datasaurus, europe, films, mnist, words
 from .simulated import listening, swiss_roll
 from .tastes import Tastes
 

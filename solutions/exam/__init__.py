@@ -1,8 +1,12 @@
-"""The 60-minute test: `course exam --seed N --out DIR` prints `questions(N)`. Seed 0 is the practice paper.
+"""The questions of the 60-minute test. `course exam --seed N --out DIR` writes the paper `questions(N)`.
 
-Each question draws numbers until they are friendly and leave no decision tied, and then works out its
-key in exact fractions. The pages are printed offline, so the text is plain Markdown with no LaTeX.
-In a key, bold marks the results and nothing else: the tests read them from there.
+Seed 0 gives the practice test. Each question draws random numbers until they are easy to calculate with and no
+comparison ends in a tie. It then computes its answers in exact fractions.
+
+The pages are printed offline, so the text is plain Markdown without LaTeX. In an answer, only the results are
+bold, because the tests find the results that way.
+
+Changing the order of the random draws changes the paper that a seed gives.
 """
 
 from collections.abc import Sequence
@@ -32,11 +36,16 @@ for each point. If you run out of room, go on to a separate sheet with your name
 """
 
 
-LATER = {11: on_distances.question, 12: on_umap.question, 13: on_studies.question}  # by lecture
+#: The extra question for each of the optional lectures, by the lecture's number.
+OPTIONAL_QUESTIONS = {11: on_distances.distances_and_graphs, 12: on_umap.umap, 13: on_studies.cells_and_words}
 
 
-def questions(seed: int, later: Sequence[int] = ()) -> list[Question]:
-    """The paper for this seed, easiest question first; and then one on each of these later lectures."""
+def questions(seed: int, later_lectures: Sequence[int] = ()) -> list[Question]:
+    """Return the core questions for this seed, easiest first, and then one on each of `later_lectures`."""
     rng = Random(seed)
-    makers = [covariance, zero_covariance, smoothing, pca, lle_weights, neighbor_graph, tsne, judging_maps]
-    return [make(rng) for make in makers] + [LATER[n](Random(f"{seed} {n}")) for n in later]
+    core = [covariance, zero_covariance, smoothing, pca, lle_weights, neighbor_graph, tsne, judging_maps]
+    paper = [make_question(rng) for make_question in core]
+    for lecture in later_lectures:
+        # Each extra question has its own random numbers, so it does not depend on which others are chosen.
+        paper.append(OPTIONAL_QUESTIONS[lecture](Random(f"{seed} {lecture}")))
+    return paper

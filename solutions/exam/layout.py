@@ -1,4 +1,4 @@
-"""How a question and its key are printed."""
+"""Build the Markdown text of a question and of its answer."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Part:
-    """A lettered part. Each entry of `marks` says what earns one point."""
+    """One part of a question, such as (a). Each entry of `marks` says what earns one point."""
 
     text: str
     answer: str
@@ -26,53 +26,67 @@ class Part:
 
 
 def question(title: str, introduction: str, *parts: Part) -> Question:
+    """Join an introduction and its parts into a question. Each part gets a letter, and shows its points."""
     texts, answers = [introduction], []
-    for letter, each in zip("abcdefgh", parts, strict=False):
-        worth = "1 point" if len(each.marks) == 1 else f"{len(each.marks)} points"
-        scheme = "; ".join(f"1 for {mark}" for mark in each.marks)
-        texts.append(f"({letter}) *[{worth}]* {each.text}")
-        answers.append(f"({letter}) *[{worth}: {scheme}]*\n\n{each.answer}")
-    return Question(title, sum(len(each.marks) for each in parts), "\n\n".join(texts), "\n\n".join(answers))
+    for letter, this_part in zip("abcdefgh", parts, strict=False):
+        n_points = len(this_part.marks)
+        worth = "1 point" if n_points == 1 else f"{n_points} points"
+        marking_scheme = "; ".join(f"1 for {mark}" for mark in this_part.marks)
+        texts.append(f"({letter}) *[{worth}]* {this_part.text}")
+        answers.append(f"({letter}) *[{worth}: {marking_scheme}]*\n\n{this_part.answer}")
+    total_points = sum(len(this_part.marks) for this_part in parts)
+    return Question(title=title, points=total_points, text="\n\n".join(texts), answer="\n\n".join(answers))
 
 
 def part(text: str, answer: str, *marks: str) -> Part:
-    return Part(text, answer, marks)
+    """Return a part of a question. Each further argument says what earns one point."""
+    return Part(text=text, answer=answer, marks=marks)
 
 
-def claim(statement: str, holds: bool, reason: str) -> Part:
-    verdict = f"**{holds}.** {reason}"
-    return part(f"True or false, and why? “{statement}”", verdict, "the verdict", "any sound reason")
+def true_or_false(statement: str, is_true: bool, reason: str) -> Part:
+    """Return a part that asks whether the statement is true, and why. It is worth two points."""
+    answer = f"**{is_true}.** {reason}"
+    return part(f"True or false, and why? “{statement}”", answer, "the verdict", "any sound reason")
 
 
-def show(value: Number | Vector | str) -> str:
-    """A number or a vector, with a real minus sign."""
+def as_text(value: Number | Vector | str) -> str:
+    """Write a number or a vector, with a typographic minus sign. A string is returned unchanged."""
     if isinstance(value, str):
         return value
     if isinstance(value, Sequence):
-        return f"({', '.join(map(show, value))})"
+        return f"({', '.join(map(as_text, value))})"
     return str(value).replace("-", "−")
 
 
 def bold(value: Number | Vector | str) -> str:
-    return f"**{show(value)}**"
+    """Write a result in bold."""
+    return f"**{as_text(value)}**"
 
 
-def factor(value: Number) -> str:
-    """A number that can safely follow an operator."""
-    return f"({show(value)})" if value < 0 or value.denominator > 1 else show(value)
+def as_operand(value: Number) -> str:
+    """Write a number so that it can follow an operator. A negative number or a fraction gets brackets."""
+    if value < 0 or value.denominator > 1:
+        return f"({as_text(value)})"
+    return as_text(value)
 
 
-def linear(coefficients: Vector, names: Iterable[str]) -> str:
-    """A sum such as 2a − b."""
-    terms = [
-        f"{'−' if c < 0 else '+'} {'' if abs(c) == 1 else factor(abs(c))}{name}"
-        for c, name in zip(coefficients, names, strict=True)
-        if c
-    ]
-    text = " ".join(terms)
-    return text[2:] if text[0] == "+" else f"−{text[2:]}"
+def linear_combination(coefficients: Vector, names: Iterable[str]) -> str:
+    """Write a sum such as 2a − b, for the coefficients [2, -1] and the names "a" and "b"."""
+    terms = []
+    for coefficient, name in zip(coefficients, names, strict=True):
+        if coefficient == 0:
+            continue
+        size = "" if abs(coefficient) == 1 else as_operand(abs(coefficient))
+        if terms:
+            sign = " − " if coefficient < 0 else " + "
+        else:
+            sign = "−" if coefficient < 0 else ""
+        terms.append(f"{sign}{size}{name}")
+    return "".join(terms)
 
 
 def table(*rows: Sequence[Number | Vector | str]) -> str:
-    header, *body = (f"| {' | '.join(map(show, row))} |" for row in rows)
-    return "\n".join([header, "|---" * len(rows[0]) + "|", *body])
+    """Write the rows as a Markdown table. The first row is the header."""
+    header, *body = (f"| {' | '.join(map(as_text, row))} |" for row in rows)
+    separator = "|---" * len(rows[0]) + "|"
+    return "\n".join([header, separator, *body])

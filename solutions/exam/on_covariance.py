@@ -5,10 +5,24 @@ from itertools import combinations_with_replacement
 from math import isqrt
 from random import Random
 
-from .arithmetic import Vector, dot, shuffled, squared_length
-from .layout import Question, bold, claim, factor, part, question, show, table
+from .arithmetic import (
+    Vector,
+    dot,
+    shuffled,
+    squared_length,
+)
+from .layout import (
+    Question,
+    as_operand,
+    as_text,
+    bold,
+    part,
+    question,
+    table,
+    true_or_false,
+)
 
-# Five deviations whose standard deviation is 1, 2 or 3.
+# Every set of five whole deviations from a mean whose standard deviation is 1, 2 or 3.
 DEVIATIONS = [
     row
     for row in combinations_with_replacement(range(-5, 6), 5)
@@ -17,21 +31,25 @@ DEVIATIONS = [
 
 
 def draw_deviations(rng: Random) -> tuple[Vector, Vector]:
-    """Five distinct points with unequal spreads, neither uncorrelated nor on a line."""
+    """Return the deviations in x and y of five points with unequal variances and a correlation that is not 0 or ±1."""
     while True:
         dx, dy = (shuffled(rng, rng.choice(DEVIATIONS)) for _ in range(2))
         xx, xy, yy = dot(dx, dx), dot(dx, dy), dot(dy, dy)
-        if xx != yy and xy % 2 == 0 and 0 < xy**2 < xx * yy and len(set(zip(dx, dy, strict=True))) == 5:
+        is_partly_correlated = 0 < xy**2 < xx * yy
+        are_distinct = len(set(zip(dx, dy, strict=True))) == 5
+        if xx != yy and xy % 2 == 0 and is_partly_correlated and are_distinct:
             return dx, dy
 
 
 def covariance(rng: Random) -> Question:
+    """Return question 1, which asks for a covariance matrix and a correlation."""
     dx, dy = draw_deviations(rng)
     mean_x, mean_y = (rng.randint(1, 6) - min(row) for row in (dx, dy))
     xx, xy, yy = dot(dx, dx), dot(dx, dy), dot(dy, dy)
-    cov, sx, sy = Fraction(xy, 4), isqrt(xx // 4), isqrt(yy // 4)
-    r = cov / (sx * sy)
-    scaled, shifted = shuffled(rng, "xy")
+    cov = Fraction(xy, 4)
+    std_x, std_y = isqrt(xx // 4), isqrt(yy // 4)
+    r = cov / (std_x * std_y)
+    scaled_feature, shifted_feature = shuffled(rng, "xy")
     scale, shift = rng.choice([-10, -4, -2, 2, 4, 10]), rng.choice([5, 20, 50, 100])
     working = table(
         ["point", *"ABCDE", "sum"],
@@ -39,7 +57,7 @@ def covariance(rng: Random) -> Question:
         ["deviation of y", *dy, 0],
         ["product", *(a * b for a, b in zip(dx, dy, strict=True)), xy],
     )
-    matrix = table(["C", "x", "y"], ["x", bold(sx**2), bold(cov)], ["y", bold(cov), bold(sy**2)])
+    matrix = table(["C", "x", "y"], ["x", bold(std_x**2), bold(cov)], ["y", bold(cov), bold(std_y**2)])
     return question(
         "Covariance and correlation",
         "Five points have two features, x and y.\n\n"
@@ -55,14 +73,16 @@ def covariance(rng: Random) -> Question:
         ),
         part(
             "Find the correlation r.",
-            f"The standard deviations are {sx} and {sy}, so r = {factor(cov)} / ({sx} × {sy}) = {bold(r)}.",
+            f"The standard deviations are {std_x} and {std_y}, "
+            f"so r = {as_operand(cov)} / ({std_x} × {std_y}) = {bold(r)}.",
             "r",
         ),
         part(
-            f"Every {scaled} is multiplied by {show(scale)}, and {shift} is added to every {shifted}. "
+            f"Every {scaled_feature} is multiplied by {as_text(scale)}, "
+            f"and {shift} is added to every {shifted_feature}. "
             "Without starting again, give the new covariance of x and y, and the new r.",
-            f"Adding changes no deviation, so the covariance is {show(scale)} × {factor(cov)} = "
-            f"{bold(scale * cov)}. The standard deviation of {scaled} is {abs(scale)} times as large, "
+            f"Adding changes no deviation, so the covariance is {as_text(scale)} × {as_operand(cov)} = "
+            f"{bold(scale * cov)}. The standard deviation of {scaled_feature} is {abs(scale)} times as large, "
             f"so r is {bold(r if scale > 0 else -r)}.",
             "the covariance",
             "r",
@@ -70,6 +90,7 @@ def covariance(rng: Random) -> Question:
     )
 
 
+# Each claim is a statement, whether it is true, and the reason.
 COVARIANCE_CLAIMS = [
     ("These two features are independent.", False, "Here x decides y exactly. Covariance misses the bend."),
     ("Knowing x is of no help in predicting y here.", False, "Here x decides y exactly, along a bent line."),
@@ -101,8 +122,8 @@ COVARIANCE_CLAIMS = [
 ]
 
 
-def draw_bend(rng: Random) -> tuple[Vector, Vector]:
-    """Deviations of five points on a parabola or a V, either way up."""
+def draw_symmetric_curve(rng: Random) -> tuple[Vector, Vector]:
+    """Return the deviations in x and y of five points on a parabola or a V, which opens upwards or downwards."""
     while True:
         near, far = sorted(rng.sample(range(1, 6), 2))
         power, slope = rng.choice([1, 2]), rng.choice([-3, -2, -1, 1, 2, 3])
@@ -113,7 +134,8 @@ def draw_bend(rng: Random) -> tuple[Vector, Vector]:
 
 
 def zero_covariance(rng: Random) -> Question:
-    dx, dy = draw_bend(rng)
+    """Return question 2, about two features that depend on each other but have a covariance of 0."""
+    dx, dy = draw_symmetric_curve(rng)
     mean_x, mean_y = (rng.randint(0, 5) - min(row) for row in (dx, dy))
     products = [a * b for a, b in zip(dx, dy, strict=True)]
     return question(
@@ -122,11 +144,11 @@ def zero_covariance(rng: Random) -> Question:
         + table(["point", *"ABCDE"], ["x", *(mean_x + a for a in dx)], ["y", *(mean_y + b for b in dy)]),
         part(
             "Show that the covariance of x and y is 0.",
-            f"The means are {bold(mean_x)} and {bold(mean_y)}. The deviations are {show(dx)} and {show(dy)}, "
+            f"The means are {bold(mean_x)} and {bold(mean_y)}. The deviations are {as_text(dx)} and {as_text(dy)}, "
             f"with the products {bold(products)}. These cancel in pairs, so the covariance is "
             f"{bold(Fraction(sum(products), 4))}.",
             "the deviations",
             "the products, or an argument from symmetry",
         ),
-        claim(*rng.choice(COVARIANCE_CLAIMS)),
+        true_or_false(*rng.choice(COVARIANCE_CLAIMS)),
     )

@@ -1,13 +1,31 @@
 """The question on lecture 11: double centring, shortest paths and the graph Laplacian."""
 
 from fractions import Fraction
-from itertools import permutations
+from itertools import pairwise, permutations
 from random import Random
 
-from .arithmetic import Vector, grid_point, minus, mix, shuffled, squared_length
-from .layout import Part, Question, bold, claim, factor, part, show, table
-from .layout import question as lay_out
+from .arithmetic import (
+    Vector,
+    are_independent,
+    minus,
+    random_point,
+    shuffled,
+    squared_length,
+    weighted_sum,
+)
+from .layout import (
+    Part,
+    Question,
+    as_operand,
+    as_text,
+    bold,
+    part,
+    question,
+    table,
+    true_or_false,
+)
 
+# Each claim is a statement, whether it is true, and the reason.
 CLAIMS = [
     (
         "On Euclidean distances, classical MDS and PCA give the same embedding, up to signs.",
@@ -53,77 +71,99 @@ CLAIMS = [
 
 
 def draw_triangle(rng: Random) -> list[Vector]:
-    """The squared sides of a triangle: all different, and with whole means."""
+    """Return the 3 x 3 squared distances of a triangle with three different sides. Their means are whole numbers."""
     while True:
-        u, v = grid_point(rng, -3, 3), grid_point(rng, -3, 3)
-        corners = [u, v, mix([-1, -1], [u, v])]
+        u, v = random_point(rng, -3, 3), random_point(rng, -3, 3)
+        corners = [u, v, weighted_sum([-1, -1], [u, v])]  # Their mean is the origin.
         squared: list[Vector] = [[squared_length(minus(a, b)) for b in corners] for a in corners]
         sums = [sum(row) for row in squared]
-        if u[0] * v[1] != u[1] * v[0] and len(set(sums)) == 3 and sum(sums) % 9 == 0 and max(sums) < 70:
+        has_whole_means = sum(sums) % 9 == 0
+        if are_independent(u, v) and len(set(sums)) == 3 and has_whole_means and max(sums) < 70:
             return squared
 
 
 def double_centring(squared: list[Vector]) -> Part:
+    """Return the part that asks for one row of the double-centred matrix B of these squared distances."""
     means = [Fraction(sum(row), 3) for row in squared]
-    overall = Fraction(sum(means), 3)
-    entries = [-(squared[0][j] - means[0] - means[j] + overall) / 2 for j in range(3)]
-    sums = [
-        f"−({squared[0][j]} − {means[0]} − {means[j]} + {overall})/2 = {bold(entries[j])}" for j in range(3)
+    overall_mean = Fraction(sum(means), 3)
+    entries = [-(squared[0][j] - means[0] - means[j] + overall_mean) / 2 for j in range(3)]
+    calculations = [
+        f"−({squared[0][j]} − {means[0]} − {means[j]} + {overall_mean})/2 = {bold(entries[j])}"
+        for j in range(3)
     ]
     return part(
         "These are the *squared* distances between three points. Find row P of classical MDS's matrix B.\n\n"
         + table(
-            ["squared", *"PQR"], *([name, *map(show, row)] for name, row in zip("PQR", squared, strict=True))
+            ["squared", *"PQR"],
+            *([name, *map(as_text, row)] for name, row in zip("PQR", squared, strict=True)),
         ),
-        f"The rows' means are {bold(means)}, as are the columns', and the mean of all is {bold(overall)}. "
-        f"Row P of B is {'; '.join(sums)}. It sums to 0, as it must.",
+        f"The rows' means are {bold(means)}, as are the columns', and the mean of all is {bold(overall_mean)}. "
+        f"Row P of B is {'; '.join(calculations)}. It sums to 0, as it must.",
         "the means",
         "the row",
     )
 
 
-def coordinates(rng: Random) -> Part:
+def mds_coordinates(rng: Random) -> Part:
+    """Return the part that asks for the embedding, given the eigenvalues and the top eigenvector of B."""
     root = rng.choice([6, 8, 10])
     eigenvalues = shuffled(rng, [root**2, rng.randint(10, 30), 0, -rng.randint(1, 4)])
     vector = [Fraction(sign, 2) for sign in shuffled(rng, [1, 1, -1, -1])]
     return part(
-        f"For four other points, B has the eigenvalues {show(eigenvalues)}. The largest has the unit eigenvector "
-        f"{show(vector)}. Find the embedding with d = 1. Would a larger d give back the distances exactly, and why?",
-        f"Multiply the eigenvector by √{root**2} = {root}, to get {bold(mix([root], [vector]))} or its negative. "
+        f"For four other points, B has the eigenvalues {as_text(eigenvalues)}. The largest has the unit eigenvector "
+        f"{as_text(vector)}. Find the embedding with d = 1. Would a larger d give back the distances exactly, and why?",
+        f"Multiply the eigenvector by √{root**2} = {root}, "
+        f"to get {bold(weighted_sum([root], [vector]))} or its negative. "
         "**No** d would: B has a negative eigenvalue, and the Gram matrix of real points has none.",
         "the coordinates",
         "no, because of the negative eigenvalue",
     )
 
 
-def routes(lengths: dict[str, int]) -> list[tuple[int, str]]:
-    """Every path from A to E that visits no point twice, with its length, shortest first."""
-    found = []
-    for stops in (stops for n in range(4) for stops in permutations("BCD", n)):
-        path = "".join(["A", *stops, "E"])
-        links = ["".join(sorted(path[i : i + 2])) for i in range(len(path) - 1)]
-        if all(link in lengths for link in links):
-            found.append((sum(lengths[link] for link in links), path))
-    return sorted(found)
+def edge_name(a: str, b: str) -> str:
+    """Return the name of the edge between two points, which is their letters in alphabetical order."""
+    return min(a, b) + max(a, b)
+
+
+def all_paths(lengths: dict[str, int]) -> list[tuple[int, str]]:
+    """Return the length and the letters of every path from A to E that visits no point twice, shortest first."""
+    paths = []
+    for n_stops in range(4):
+        for stops in permutations("BCD", n_stops):
+            path = "".join(["A", *stops, "E"])
+            edges = [edge_name(a, b) for a, b in pairwise(path)]
+            if all(edge in lengths for edge in edges):
+                paths.append((sum(lengths[edge] for edge in edges), path))
+    return sorted(paths)
+
+
+def has_no_shorter_detour(lengths: dict[str, int]) -> bool:
+    """Return True if each edge is a shortest path between its ends, as it must be if the edges are straight lines."""
+    # This is the Floyd–Warshall algorithm. A length of 99 stands for "no path yet".
+    shortest = {(a, b): lengths.get(edge_name(a, b), 99) for a, b in permutations("ABCDE", 2)}
+    for via, a, b in permutations("ABCDE", 3):
+        shortest[a, b] = min(shortest[a, b], shortest[a, via] + shortest[via, b])
+    return all(shortest[edge[0], edge[1]] == length for edge, length in lengths.items())
 
 
 def draw_graph(rng: Random) -> dict[str, int]:
-    """A chain of five with two more links. One path is shortest, and another has fewer links."""
+    """Return the length of each edge in a chain of five points that has two extra edges.
+
+    There is only one shortest path from A to E, and it is not the path with the fewest edges.
+    """
     while True:
-        links = sorted(["AB", "BC", "CD", "DE", *rng.sample(["AC", "BD", "CE", "AD", "BE"], 2)])
-        lengths = {link: rng.randint(1, 9) for link in links}
-        (best, path), *others = routes(lengths)
-        # A link is a straight line, so no detour is shorter than it.
-        between = {(a, b): lengths.get(min(a, b) + max(a, b), 99) for a, b in permutations("ABCDE", 2)}
-        for via, a, b in permutations("ABCDE", 3):
-            between[a, b] = min(between[a, b], between[a, via] + between[via, b])
-        is_straight = all(between[link[0], link[1]] == length for link, length in lengths.items())
-        if is_straight and best < others[0][0] and any(len(other) < len(path) for _, other in others):
+        edges = sorted(["AB", "BC", "CD", "DE", *rng.sample(["AC", "BD", "CE", "AD", "BE"], 2)])
+        lengths = {edge: rng.randint(1, 9) for edge in edges}
+        (best_length, best_path), *others = all_paths(lengths)
+        is_unique = best_length < others[0][0]
+        another_has_fewer_edges = any(len(path) < len(best_path) for _, path in others)
+        if has_no_shorter_detour(lengths) and is_unique and another_has_fewer_edges:
             return lengths
 
 
 def shortest_path(lengths: dict[str, int]) -> Part:
-    (best, path), *others = routes(lengths)
+    """Return the part that asks for the shortest path from A to E in a graph with these edge lengths."""
+    (best, path), *others = all_paths(lengths)
     return part(
         "A kNN graph of five points has these links, which may be walked both ways. Find the path that Isomap "
         "takes from A to E, and the distance that it records.\n\n"
@@ -135,31 +175,32 @@ def shortest_path(lengths: dict[str, int]) -> Part:
     )
 
 
-def laplacian_cost(links: list[str], y: Vector) -> Part:
-    at = dict(zip("ABCDE", y, strict=True))
-    row = [
-        sum("C" in link for link in links) if b == "C" else -("".join(sorted(b + "C")) in links) for b in at
-    ]
-    gaps = [at[link[0]] - at[link[1]] for link in links]
+def laplacian_cost(edges: list[str], y: Vector) -> Part:
+    """Return the part that asks for a row of the graph Laplacian, and for the cost of the positions y."""
+    position = dict(zip("ABCDE", y, strict=True))
+    row = [-1 if edge_name("C", other) in edges else 0 for other in "ABCDE"]
+    row[2] = sum("C" in edge for edge in edges)  # The diagonal entry is the degree of C.
+    differences = [position[edge[0]] - position[edge[1]] for edge in edges]
     return part(
         "Give each link of that graph the weight 1. Write row C of its Laplacian L. Then find the cost yᵀLy "
-        f"of putting A to E at y = {show(y)}.",
+        f"of putting A to E at y = {as_text(y)}.",
         f"C's degree goes on the diagonal, and −1 at each point linked to it: {bold(row)}. The cost has one "
-        f"squared difference for each link: {' + '.join(f'{factor(gap)}²' for gap in gaps)} = "
-        f"{bold(squared_length(gaps))}.",
+        f"squared difference for each link: {' + '.join(f'{as_operand(difference)}²' for difference in differences)} = "
+        f"{bold(squared_length(differences))}.",
         "the row",
         "the cost",
     )
 
 
-def question(rng: Random) -> Question:
+def distances_and_graphs(rng: Random) -> Question:
+    """Return the question on classical MDS, Isomap and Laplacian eigenmaps."""
     lengths = draw_graph(rng)
-    return lay_out(
+    return question(
         "Distances and graphs",
         "Parts (a) and (b) are on classical MDS, (c) on Isomap, and (d) on Laplacian eigenmaps.",
         double_centring(draw_triangle(rng)),
-        coordinates(rng),
+        mds_coordinates(rng),
         shortest_path(lengths),
         laplacian_cost(list(lengths), sorted(rng.sample(range(-3, 4), 5))),
-        claim(*rng.choice(CLAIMS)),
+        true_or_false(*rng.choice(CLAIMS)),
     )

@@ -4,9 +4,29 @@ from fractions import Fraction
 from itertools import accumulate
 from random import Random
 
-from .arithmetic import Vector, dot, grid_point, minus, mix, shuffled, squared_length
-from .layout import Question, bold, claim, factor, linear, part, question, show, table
+from .arithmetic import (
+    Vector,
+    are_independent,
+    dot,
+    minus,
+    plus,
+    random_point,
+    shuffled,
+    squared_length,
+)
+from .layout import (
+    Question,
+    as_operand,
+    as_text,
+    bold,
+    linear_combination,
+    part,
+    question,
+    table,
+    true_or_false,
+)
 
+# Each claim is a statement, whether it is true, and the reason.
 LLE_CLAIMS = [
     (
         "Adding 10 to every coordinate of x, A and B leaves the weights as they are.",
@@ -52,26 +72,31 @@ LLE_CLAIMS = [
 
 
 def draw_offsets(rng: Random) -> tuple[Vector, Vector, Fraction]:
-    """Two independent offsets, and the first one's weight: a simple fraction other than 1/2."""
+    """Return the offsets from a point to its two neighbours, and LLE's weight for the first neighbour.
+
+    The weight is a simple fraction, but it is not 1/2, which a student could guess.
+    """
     while True:
-        u, v = grid_point(rng, -3, 3), grid_point(rng, -3, 3)
-        if u[0] * v[1] != u[1] * v[0]:
+        u, v = random_point(rng, -3, 3), random_point(rng, -3, 3)
+        if are_independent(u, v):
             w = Fraction(dot(v, v) - dot(u, v), squared_length(minus(u, v)))
             if 1 < w.denominator <= 5 and w != Fraction(1, 2) and -1 < w < 2:
                 return u, v, w
 
 
 def lle_weights(rng: Random) -> Question:
+    """Return question 5, which asks for the weights of one point and uses them to embed it."""
     u, v, w = draw_offsets(rng)
-    weights, point = [w, 1 - w], grid_point(rng, 3, 7)
-    first, second = (mix([1, 1], [point, offset]) for offset in (u, v))
+    weights = [w, 1 - w]
+    point = random_point(rng, 3, 7)
+    first, second = plus(point, u), plus(point, v)
     start = rng.randint(-6, 3)
-    places = shuffled(rng, [start, start + w.denominator * rng.randint(1, 2)])
+    coordinates = shuffled(rng, [start, start + w.denominator * rng.randint(1, 2)])
     gram = [[dot(u, u), dot(u, v)], [dot(v, u), dot(v, v)]]
-    left, right = (linear(row, ["w₁", "w₂"]) for row in gram)
+    left_side, right_side = (linear_combination(row, ["w₁", "w₂"]) for row in gram)
     return question(
         "LLE's weights",
-        f"The point x = {show(point)} has K = 2 neighbours, A = {show(first)} and B = {show(second)}. "
+        f"The point x = {as_text(point)} has K = 2 neighbours, A = {as_text(first)} and B = {as_text(second)}. "
         "Use no ridge.",
         part(
             "Find the local Gram matrix G of x.",
@@ -82,79 +107,116 @@ def lle_weights(rng: Random) -> Question:
         ),
         part(
             "Find LLE's weights for rebuilding x: w₁ for A, and w₂ for B.",
-            f"Gw has equal entries: {left} = {right}. With w₁ + w₂ = 1, "
+            f"Gw has equal entries: {left_side} = {right_side}. With w₁ + w₂ = 1, "
             f"that gives w₁ = {bold(w)} and w₂ = {bold(1 - w)}.",
             "the equations, or solving Gw = (1, 1)",
             "weights that sum to 1 and solve them",
         ),
         part(
-            f"Suppose that x is a new point. In a finished embedding with d = 1, A lies at {show(places[0])} "
-            f"and B at {show(places[1])}. Where does LLE's out-of-sample extension put x?",
-            f"The same weights apply in the embedding: {factor(w)} × {factor(places[0])} + "
-            f"{factor(1 - w)} × {factor(places[1])} = {bold(dot(weights, places))}.",
+            f"Suppose that x is a new point. In a finished embedding with d = 1, A lies at {as_text(coordinates[0])} "
+            f"and B at {as_text(coordinates[1])}. Where does LLE's out-of-sample extension put x?",
+            f"The same weights apply in the embedding: {as_operand(w)} × {as_operand(coordinates[0])} + "
+            f"{as_operand(1 - w)} × {as_operand(coordinates[1])} = {bold(dot(weights, coordinates))}.",
             "the coordinate",
         ),
-        claim(*rng.choice(LLE_CLAIMS)),
+        true_or_false(*rng.choice(LLE_CLAIMS)),
     )
 
 
+#: A directed graph, as a dictionary from each point to the list of its nearest neighbours.
 Graph = dict[str, list[str]]
 
 
-def closed_groups(arrows: Graph) -> list[str]:
-    """A point is in a closed group if every point that it leads to leads back to it."""
-    reach = {name: {name, *ends} for name, ends in arrows.items()}
-    for middle in arrows:
-        for name in arrows:
-            if middle in reach[name]:
-                reach[name] |= reach[middle]
-    closed = [ends for name, ends in reach.items() if all(name in reach[end] for end in ends)]
-    return sorted({"".join(sorted(group)) for group in closed})
+def closed_groups(graph: Graph) -> list[str]:
+    """Return the letters of each closed group. A point is in one if every point that it can reach can reach it."""
+    reachable = {point: {point, *neighbors} for point, neighbors in graph.items()}
+    for via in graph:
+        for point in graph:
+            if via in reachable[point]:
+                reachable[point] |= reachable[via]
+    groups = set()
+    for point, reached in reachable.items():
+        if all(point in reachable[other] for other in reached):
+            groups.add("".join(sorted(reached)))
+    return sorted(groups)
+
+
+def draw_positions(rng: Random, cluster_sizes: tuple[int, ...]) -> dict[str, int]:
+    """Return the positions of the points A to J on a line, in clusters of these sizes."""
+    gaps = []
+    for size in cluster_sizes:
+        gaps.append(rng.randint(5, 9))
+        for _ in range(size - 1):
+            gaps.append(rng.choice([gap for gap in (1, 2, 3) if gap != gaps[-1]]))
+    return dict(zip("ABCDEFGHIJ", accumulate(gaps), strict=True))
+
+
+def two_nearest_neighbors(positions: dict[str, int]) -> Graph | None:
+    """Return the kNN graph for K = 2, or None if two of a point's three nearest neighbours are tied."""
+    graph = {}
+    for point, position in positions.items():
+        others = sorted((abs(position - positions[other]), other) for other in positions if other != point)
+        distances, names = zip(*others, strict=True)
+        if not distances[0] < distances[1] < distances[2]:
+            return None
+        graph[point] = list(names[:2])
+    return graph
 
 
 def draw_line(rng: Random) -> tuple[dict[str, int], Graph]:
-    """Ten points on a line, and their two nearest. One lies between two closed groups, the rest in one."""
-    sizes = rng.choice([(3, 1, 3, 3), (3, 1, 3, 3), (4, 1, 5), (3, 1, 6)])
-    sizes = sizes[:: rng.choice([-1, 1])]
+    """Return the positions of ten points on a line, and their kNN graph for K = 2.
+
+    Nine of the points are in closed groups. The tenth has its two neighbours in two different groups.
+    """
+    cluster_sizes = rng.choice([(3, 1, 3, 3), (3, 1, 3, 3), (4, 1, 5), (3, 1, 6)])
+    direction = rng.choice([-1, 1])
     while True:
-        gaps = []
-        for size in sizes:
-            gaps.append(rng.randint(5, 9))
-            for _ in range(size - 1):
-                gaps.append(rng.choice([gap for gap in (1, 2, 3) if gap != gaps[-1]]))
-        at = dict(zip("ABCDEFGHIJ", accumulate(gaps), strict=True))
-        ranked = {a: sorted((abs(at[a] - at[b]), b) for b in at if b != a)[:3] for a in at}
-        if all(first[0] < second[0] < third[0] for first, second, third in ranked.values()):
-            arrows = {a: [b for _, b in nearest[:2]] for a, nearest in ranked.items()}
-            group_of = {name: group for group in closed_groups(arrows) for name in group}
-            outside = [a for a in at if a not in group_of]
-            if len(outside) == 1 and len({group_of[b] for b in arrows[outside[0]]}) == 2:
-                return at, arrows
+        positions = draw_positions(rng, cluster_sizes[::direction])
+        graph = two_nearest_neighbors(positions)
+        if graph is None:
+            continue
+        group_of = {point: group for group in closed_groups(graph) for point in group}
+        outside = [point for point in positions if point not in group_of]
+        if len(outside) == 1 and len({group_of[neighbor] for neighbor in graph[outside[0]]}) == 2:
+            return positions, graph
 
 
-def draw_spectra(rng: Random, d: int, zeros: int) -> tuple[list[int], list[int]]:
-    """M's six smallest eigenvalues for a split graph and a joined one. The split one has the larger gap."""
+def draw_eigenvalues(rng: Random, n_zeros: int) -> list[int]:
+    """Return six eigenvalues in increasing order, of which the first `n_zeros` are 0."""
+    return [0] * n_zeros + sorted(rng.sample(range(1, 40), 6 - n_zeros))
+
+
+def draw_spectra(rng: Random, d: int, n_zeros: int) -> tuple[list[int], list[int]]:
+    """Return M's smallest eigenvalues for a split graph with `n_zeros` closed groups, and for a connected graph.
+
+    The split graph has the larger eigengap for an embedding in d dimensions, which makes it a tempting wrong answer.
+    """
     while True:
-        split, joined = ([0] * n + sorted(rng.sample(range(1, 40), 6 - n)) for n in (zeros, 1))
-        if split[d + 1] - split[d] > joined[d + 1] - joined[d]:
-            return split, joined
+        split, connected = draw_eigenvalues(rng, n_zeros), draw_eigenvalues(rng, 1)
+        if split[d + 1] - split[d] > connected[d + 1] - connected[d]:
+            return split, connected
 
 
 def neighbor_graph(rng: Random) -> Question:
-    at, arrows = draw_line(rng)
-    groups = closed_groups(arrows)
-    (outside,) = set(at) - set("".join(groups))
+    """Return question 6, on closed groups in the kNN graph and on the eigengap."""
+    positions, graph = draw_line(rng)
+    groups = closed_groups(graph)
+    (outside,) = set(positions) - set("".join(groups))
     d = rng.choice([2, 3])
-    zeros, few, many = rng.randint(2, d + 1), rng.randint(4, 7), rng.randint(9, 16)
-    spectra = dict(zip((few, many), draw_spectra(rng, d, zeros), strict=True))
+    n_zeros = rng.randint(2, d + 1)
+    small_k, large_k = rng.randint(4, 7), rng.randint(9, 16)
+    spectra = dict(zip((small_k, large_k), draw_spectra(rng, d, n_zeros), strict=True))
     symbols = [f"λ{index}" for index in "₀₁₂₃₄₅"]
     return question(
         "The kNN graph",
         "Ten points lie on a line. LLE draws an arrow from each point to its two nearest neighbours.\n\n"
-        + table(["point", *at], ["position", *at.values()]),
+        + table(["point", *positions], ["position", *positions.values()]),
         part(
             "List each point's two neighbours.",
-            table(["point", *at], ["neighbours", *(bold("".join(ends)) for ends in arrows.values())]),
+            table(
+                ["point", *positions],
+                ["neighbours", *(bold("".join(neighbors)) for neighbors in graph.values())],
+            ),
             "eight or more right, in either order",
             "all ten",
         ),
@@ -182,7 +244,8 @@ def neighbor_graph(rng: Random) -> Question:
         ),
         part(
             "Which of those two values of K would you use, and why?",
-            f"K = {bold(many)}. With K = {few} there are {zeros} zero eigenvalues, so {zeros} closed groups. "
+            f"K = {bold(large_k)}. With K = {small_k} there are {n_zeros} zero eigenvalues, "
+            f"so {n_zeros} closed groups. "
             "Each collapses to a single value on the embedding's first axis, however large the eigengap is.",
             "the choice with its reason",
         ),

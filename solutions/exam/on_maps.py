@@ -1,9 +1,14 @@
-"""Question 8: claims made from a map."""
+"""Question 8: which conclusions can be drawn from a map, and how new points are embedded."""
 
 from random import Random
 
-from .layout import Question, claim, question
+from .layout import (
+    Question,
+    question,
+    true_or_false,
+)
 
+# Each claim is a statement, whether it is true, and the reason.
 MAP_CLAIMS = [
     (
         "One cluster is {times} times as wide as another in a t-SNE map, so it is more spread out in the data.",
@@ -122,11 +127,12 @@ NEW_DATA_CLAIMS = [
 
 
 def judging_maps(rng: Random) -> Question:
+    """Return question 8. It has four claims, of which at least one is true and at least one is false."""
     while True:
         chosen = [*rng.sample(MAP_CLAIMS, 3), rng.choice(NEW_DATA_CLAIMS)]
-        if len({holds for _, holds, _ in chosen}) == 2:
+        if {is_true for _, is_true, _ in chosen} == {True, False}:
             break
-    numbers = {
+    placeholders = {
         "times": rng.randint(3, 6),
         "low": rng.randint(2, 4),
         "high": rng.choice([40, 50, 60, 80]),
@@ -135,5 +141,8 @@ def judging_maps(rng: Random) -> Question:
     return question(
         "Judging embeddings, and new data",
         "You are reviewing a report. Mark a claim false if its conclusion does not follow.",
-        *(claim(statement.format(**numbers), holds, reason) for statement, holds, reason in chosen),
+        *(
+            true_or_false(statement.format(**placeholders), is_true, reason)
+            for statement, is_true, reason in chosen
+        ),
     )

@@ -3,9 +3,26 @@
 from fractions import Fraction
 from random import Random
 
-from .arithmetic import grid_point, minus, mix, shuffled, squared_length
-from .layout import Question, bold, claim, linear, part, question, show, table
+from .arithmetic import (
+    minus,
+    plus,
+    random_point,
+    shuffled,
+    squared_length,
+    weighted_sum,
+)
+from .layout import (
+    Question,
+    as_text,
+    bold,
+    linear_combination,
+    part,
+    question,
+    table,
+    true_or_false,
+)
 
+# Each claim is a statement, whether it is true, and the reason.
 PCA_CLAIMS = [
     (
         "PCA finds the axis of most variance only in Gaussian data.",
@@ -51,50 +68,66 @@ PCA_CLAIMS = [
 
 
 def pca(rng: Random) -> Question:
+    """Return question 4, which works through PCA on a 2 x 2 covariance matrix."""
+    # We start from the answer: the first principal component points along (a, b).
     a, b = shuffled(rng, rng.choice([(1, 2), (1, 3), (2, 3)]))
     b *= rng.choice([-1, 1])
-    n = a * a + b * b
-    stretch, small = rng.randint(1, 20 // n), rng.randint(1, 4)
-    large = small + stretch * n
-    xx, xy, yy = small + stretch * a * a, stretch * a * b, small + stretch * b * b
+    squared_norm = a * a + b * b
+
+    # C = lambda_2 * I + stretch * (a, b)(a, b)ᵀ has that eigenvector, and all its entries are whole.
+    stretch = rng.randint(1, 20 // squared_norm)
+    lambda_2 = rng.randint(1, 4)
+    lambda_1 = lambda_2 + stretch * squared_norm
+    xx = lambda_2 + stretch * a * a
+    xy = stretch * a * b
+    yy = lambda_2 + stretch * b * b
+
+    # The point to project lies a whole number of steps along the component, and one step across it.
     along, across = rng.choice([-3, -2, 2, 3]), rng.choice([-1, 1])
-    mean, centered = grid_point(rng, 4, 12), mix([along, across], [(a, b), (-b, a)])
-    point, rebuilt = mix([1, 1], [mean, centered]), mix([1, along], [mean, (a, b)])
-    error = minus(point, rebuilt)
+    mean = random_point(rng, 4, 12)
+    centered = weighted_sum([along, across], [(a, b), (-b, a)])
+    point = plus(mean, centered)
+    reconstruction = weighted_sum([1, along], [mean, (a, b)])
+    error = minus(point, reconstruction)
     return question(
         "Principal component analysis",
-        f"A data set with two features has the mean {show(mean)} and this covariance matrix.\n\n"
+        f"A data set with two features has the mean {as_text(mean)} and this covariance matrix.\n\n"
         + table(["C", "feature 1", "feature 2"], ["feature 1", xx, xy], ["feature 2", xy, yy]),
         part(
             "Find the eigenvalues λ₁ and λ₂ of C, larger first.",
             f"({xx} − λ)({yy} − λ) − {xy**2} = λ² − {xx + yy}λ + {xx * yy - xy**2} = 0, "
-            f"so λ₁ = {bold(large)} and λ₂ = {bold(small)}.",
+            f"so λ₁ = {bold(lambda_1)} and λ₂ = {bold(lambda_2)}.",
             "the equation",
             "its roots",
         ),
         part(
             "Find the first principal component v₁, as a unit vector whose first entry is positive.",
-            f"For v = (a, b), the first row of Cv = {large}v says {linear([xx, xy], 'ab')} = {large}a, "
-            f"so {linear([a], 'b')} = {linear([b], 'a')}. At length 1, v₁ = **{show((a, b))}/√{n}**.",
+            f"For v = (a, b), the first row of Cv = {lambda_1}v says "
+            f"{linear_combination([xx, xy], 'ab')} = {lambda_1}a, "
+            f"so {linear_combination([a], 'b')} = {linear_combination([b], 'a')}. "
+            f"At length 1, v₁ = **{as_text((a, b))}/√{squared_norm}**.",
             "the direction",
             "length 1",
         ),
         part(
             "What share of the total variance does v₁ explain?",
-            f"λ₁ / (λ₁ + λ₂) = {large} / ({large} + {small}) = {bold(Fraction(large, large + small))}.",
+            f"λ₁ / (λ₁ + λ₂) = {lambda_1} / ({lambda_1} + {lambda_2}) "
+            f"= {bold(Fraction(lambda_1, lambda_1 + lambda_2))}.",
             "the share",
         ),
         part(
-            f"Find the score of the point {show(point)} on v₁. Reconstruct the point from that score alone, "
+            f"Find the score of the point {as_text(point)} on v₁. Reconstruct the point from that score alone, "
             "in the original features. What is the reconstruction error, the squared "
             "distance from the point to its reconstruction?",
-            f"Centred, the point is {show(centered)}. Its score is {show(centered)} · {show((a, b))}/√{n} = "
-            f"{show(along * n)}/√{n} = **{show(along)}√{n}**. The mean plus the score times v₁ is "
-            f"{linear([1, along], [show(mean), show((a, b))])} = {bold(rebuilt)}. "
-            f"That leaves {show(error)}, of squared length {bold(squared_length(error))}.",
+            f"Centred, the point is {as_text(centered)}. "
+            f"Its score is {as_text(centered)} · {as_text((a, b))}/√{squared_norm} = "
+            f"{as_text(along * squared_norm)}/√{squared_norm} = **{as_text(along)}√{squared_norm}**. "
+            "The mean plus the score times v₁ is "
+            f"{linear_combination([1, along], [as_text(mean), as_text((a, b))])} = {bold(reconstruction)}. "
+            f"That leaves {as_text(error)}, of squared length {bold(squared_length(error))}.",
             "the score",
             "the reconstruction",
             "the reconstruction error",
         ),
-        claim(*rng.choice(PCA_CLAIMS)),
+        true_or_false(*rng.choice(PCA_CLAIMS)),
     )

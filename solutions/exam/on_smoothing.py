@@ -4,9 +4,19 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 
-from .arithmetic import shuffled
-from .layout import Question, bold, claim, part, question, table
+from .arithmetic import (
+    shuffled,
+)
+from .layout import (
+    Question,
+    bold,
+    part,
+    question,
+    table,
+    true_or_false,
+)
 
+# Each claim is a statement, whether it is true, and the reason.
 SMOOTHING_CLAIMS = [
     (
         "Without smoothing, the KL divergence between two artists can be infinite.",
@@ -42,11 +52,14 @@ SMOOTHING_CLAIMS = [
 
 
 def smoothing(rng: Random) -> Question:
-    total, times = rng.choice([(6, 6), (6, 11), (6, 16), (8, 7), (8, 12), (12, 3), (12, 8), (16, 6)])
-    splits = [(0, *plays) for plays in combinations(range(1, total), 3) if sum(plays) == total]
-    few = shuffled(rng, rng.choice(splits))
-    light, heavy = shuffled(rng, "AB")
-    rows = dict(sorted({light: few, heavy: [times * count for count in few]}.items()))
+    """Return question 3, on how add-one smoothing changes a small and a large row of counts."""
+    # One artist has `total` plays. The other has `multiple` times as many, in the same proportions.
+    total, multiple = rng.choice([(6, 6), (6, 11), (6, 16), (8, 7), (8, 12), (12, 3), (12, 8), (16, 6)])
+    possible_counts = [(0, *plays) for plays in combinations(range(1, total), 3) if sum(plays) == total]
+    counts = shuffled(rng, rng.choice(possible_counts))
+    rare_artist, popular_artist = shuffled(rng, "AB")
+    counts_of = {rare_artist: counts, popular_artist: [multiple * count for count in counts]}
+    rows = {name: counts_of[name] for name in "AB"}
     return question(
         "Smoothing",
         "Four listeners played two artists this many times.\n\n"
@@ -64,9 +77,9 @@ def smoothing(rng: Random) -> Question:
         part(
             "The two rows of counts are in the same proportions. Which artist does smoothing move "
             "farther from those proportions, and towards what?",
-            f"{bold(light)}, towards equal shares of {bold(Fraction(1, 4))}: four extra plays count for more "
-            f"beside {total} than beside {times * total}.",
+            f"{bold(rare_artist)}, towards equal shares of {bold(Fraction(1, 4))}: four extra plays count for more "
+            f"beside {total} than beside {multiple * total}.",
             "both",
         ),
-        claim(*rng.choice(SMOOTHING_CLAIMS)),
+        true_or_false(*rng.choice(SMOOTHING_CLAIMS)),
     )

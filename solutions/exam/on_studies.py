@@ -5,13 +5,28 @@ from itertools import product
 from math import isqrt
 from random import Random
 
-from . import layout
-from .arithmetic import Vector, dot, minus, squared_length
-from .layout import Part, Question, bold, claim, factor, part, show, table
+from .arithmetic import (
+    Vector,
+    dot,
+    minus,
+    squared_length,
+)
+from .layout import (
+    Part,
+    Question,
+    as_operand,
+    as_text,
+    bold,
+    part,
+    question,
+    table,
+    true_or_false,
+)
 
-# Rows of word counts whose lengths are whole numbers.
-DEFINITIONS = [row for row in product(range(5), repeat=4) if squared_length(row) in (4, 9, 16, 25, 36)]
+# Rows of four word counts whose Euclidean length is a whole number, so that their cosines are fractions.
+WORD_COUNTS = [row for row in product(range(5), repeat=4) if squared_length(row) in (4, 9, 16, 25, 36)]
 
+# Each claim is a statement, whether it is true, and the reason.
 CLAIMS = [
     (
         "k-means split our cells in two. A t-test on those cells finds a gene that differs between the halves, "
@@ -48,27 +63,33 @@ CLAIMS = [
 
 
 def nearer(to_b: int | Fraction, to_c: int | Fraction) -> str:
+    """Return "B" or "C", whichever has the smaller of the two distances."""
     return "B" if to_b < to_c else "C"
 
 
 def cells(rng: Random) -> Part:
-    """Normalised counts of 2^k − 1 have whole logarithms."""
+    """Return the part on normalising gene counts. The normalised counts are 2^k − 1, so their logarithms are whole."""
     while True:
         logs = [[rng.randint(0, 4), rng.randint(0, 4)] for _ in "ABC"]
         depths = rng.sample([1, 2, 3, 4], 3)
         squared = [squared_length(minus(logs[0], other)) for other in logs[1:]]
-        if squared[0] != squared[1] and all(squared) and all(map(any, logs)):
+        every_cell_has_counts = all(any(row) for row in logs)
+        if squared[0] != squared[1] and min(squared) > 0 and every_cell_has_counts:
             break
-    scaled = [[2**k - 1 for k in row] for row in logs]
+    normalized = [[2**k - 1 for k in row] for row in logs]
     data = table(
         ["cell", "gene 1", "gene 2", "total of all genes"],
-        *([name, *(n * x for x in row), 100 * n] for name, row, n in zip("ABC", scaled, depths, strict=True)),
+        *(
+            [name, *(depth * count for count in row), 100 * depth]
+            for name, row, depth in zip("ABC", normalized, depths, strict=True)
+        ),
     )
     return part(
         "Normalise each cell's counts to a total of 100, and then take log₂(1 + x). On these two genes, "
         f"is B or C then nearer to A?\n\n{data}",
-        table(["cell", *"ABC"], ["normalised", *map(bold, scaled)], ["logarithms", *map(bold, logs)])
-        + f"\n\nThe squared distances from A are {squared[0]} and {squared[1]}, so {bold(nearer(*squared))} is nearer.",
+        table(["cell", *"ABC"], ["normalised", *map(bold, normalized)], ["logarithms", *map(bold, logs)])
+        + f"\n\nThe squared distances from A are {squared[0]} and {squared[1]}, "
+        f"so {bold(nearer(*squared))} is nearer.",
         "normalising",
         "the logarithms",
         "the nearer cell",
@@ -76,30 +97,35 @@ def cells(rng: Random) -> Part:
 
 
 def cosine(u: Vector, v: Vector) -> Fraction:
+    """Return the cosine of the angle between two vectors whose lengths are whole numbers."""
     return Fraction(dot(u, v), isqrt(int(squared_length(u) * squared_length(v))))
 
 
 def words(rng: Random) -> Part:
-    """The two metrics choose different neighbours."""
+    """Return the part in which Euclidean distance and cosine distance choose different nearest neighbours."""
     while True:
-        a, *others = rows = rng.sample(DEFINITIONS, 3)
+        rows = rng.sample(WORD_COUNTS, 3)
+        a, *others = rows
         squared = [squared_length(minus(a, other)) for other in others]
         distances = [1 - cosine(a, other) for other in others]
-        if (squared[0] - squared[1]) * (distances[0] - distances[1]) < 0 and all(distances):
+        metrics_disagree = (squared[0] - squared[1]) * (distances[0] - distances[1]) < 0
+        if metrics_disagree and min(distances) > 0:
             break
     data = table(
-        ["definition", "of", "a", "tree", "fruit"], *([n, *row] for n, row in zip("ABC", rows, strict=True))
+        ["definition", "of", "a", "tree", "fruit"],
+        *([name, *row] for name, row in zip("ABC", rows, strict=True)),
     )
     lengths = [isqrt(int(squared_length(row))) for row in rows]
-    sums = [
+    calculations = [
         f"1 − {dot(a, other)}/({lengths[0]} × {length}) = {bold(distance)}"
         for other, length, distance in zip(others, lengths[1:], distances, strict=True)
     ]
     return part(
         "The table counts four words in three definitions. Find the squared Euclidean distance and the cosine "
         f"distance (1 − cos) from A to B and to C. Which is A's nearest neighbour under each?\n\n{data}",
-        f"The squared distances are {bold(squared[0])} and {bold(squared[1])}. The cosine distances are {sums[0]} "
-        f"and {sums[1]}. Euclidean distance chooses {bold(nearer(*squared))}, and cosine {bold(nearer(*distances))}.",
+        f"The squared distances are {bold(squared[0])} and {bold(squared[1])}. "
+        f"The cosine distances are {calculations[0]} and {calculations[1]}. "
+        f"Euclidean distance chooses {bold(nearer(*squared))}, and cosine {bold(nearer(*distances))}.",
         "the squared distances",
         "the cosine distances",
         "both neighbours",
@@ -107,31 +133,36 @@ def words(rng: Random) -> Part:
 
 
 def projection(rng: Random) -> Part:
+    """Return the part on how a random projection changes one squared distance."""
     while True:
         v = [rng.choice([-3, -2, -1, 1, 2, 3]) for _ in range(4)]
         signs = [[rng.choice([-1, 1]) for _ in v] for _ in range(2)]
-        sums = [dot(v, row) for row in signs]
-        after = Fraction(squared_length(sums), 2)
-        if abs(dot(*signs)) < 4 and after not in (0, squared_length(v)):
+        dots = [dot(v, row) for row in signs]
+        projected_squared = Fraction(squared_length(dots), 2)
+        signs_are_independent = abs(dot(*signs)) < 4
+        if signs_are_independent and projected_squared not in (0, squared_length(v)):
             break
     return part(
-        f"Two points differ by v = {show(v)}. A random projection takes a point's dot product with each of the sign "
-        f"vectors {show(signs[0])} and {show(signs[1])}, and divides by √2. Find the squared distance between the "
-        "projected points. What is its mean over all choices of the signs?",
-        f"The dot products with v are {show(sums[0])} and {show(sums[1])}, which give ({factor(sums[0])}² + "
-        f"{factor(sums[1])}²)/2 = {bold(after)}. The cross terms average to 0, so the mean is the squared length "
+        f"Two points differ by v = {as_text(v)}. A random projection takes a point's dot product with each of the sign "
+        f"vectors {as_text(signs[0])} and {as_text(signs[1])}, and divides by √2. Find the squared distance between "
+        "the projected points. What is its mean over all choices of the signs?",
+        f"The dot products with v are {as_text(dots[0])} and {as_text(dots[1])}, "
+        f"which give ({as_operand(dots[0])}² + "
+        f"{as_operand(dots[1])}²)/2 = {bold(projected_squared)}. "
+        "The cross terms average to 0, so the mean is the squared length "
         f"of v, {bold(squared_length(v))}.",
         "the squared distance",
         "its mean",
     )
 
 
-def question(rng: Random) -> Question:
-    return layout.question(
+def cells_and_words(rng: Random) -> Question:
+    """Return the question on gene counts, word counts and random projections."""
+    return question(
         "Cells and words",
         "Each part stands alone.",
         cells(rng),
         words(rng),
         projection(rng),
-        claim(*rng.choice(CLAIMS)),
+        true_or_false(*rng.choice(CLAIMS)),
     )

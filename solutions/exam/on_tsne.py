@@ -6,11 +6,28 @@ from fractions import Fraction
 from math import ceil, floor
 from random import Random
 
-from .arithmetic import Number, Vector, grid_point, minus, mix, shuffled, squared_length
-from .layout import Part, Question, bold, factor, part, question, show, table
+from .arithmetic import (
+    Number,
+    Vector,
+    minus,
+    random_point,
+    shuffled,
+    squared_length,
+    weighted_sum,
+)
+from .layout import (
+    Part,
+    Question,
+    as_operand,
+    as_text,
+    bold,
+    part,
+    question,
+    table,
+)
 
-# A row of p(j|i), as the exponents k of its entries 1/2^k. Each has one nearest neighbour.
-HALVINGS = [
+# Possible rows of p(j|i). Each number k stands for the probability 1/2^k. In every row, one probability is the largest.
+EXPONENT_ROWS = [
     (1, 2, 3, 3),
     (1, 3, 3, 3, 3),
     (1, 2, 3, 4, 4),
@@ -22,28 +39,42 @@ HALVINGS = [
 PAIRS = ["AB", "AC", "BC"]
 
 
-def entropy_of(halvings: Sequence[int]) -> Number:
-    return sum(Fraction(k, 2**k) for k in halvings)
+def entropy_of(exponents: Sequence[int]) -> Number:
+    """Return the entropy, in bits, of the probabilities 1/2^k for these exponents k."""
+    return sum(Fraction(k, 2**k) for k in exponents)
+
+
+def is_easy_target(entropy: Number, target: int, grow: bool) -> bool:
+    """Return True if the target is above the perplexity (or below it, if not `grow`), and that is easy to see.
+
+    It is easy to see without a calculator if a whole power of 2 lies between the two.
+    """
+    if target == 2**entropy:
+        return False
+    if grow:
+        return target >= 2 ** ceil(entropy)
+    return target <= 2 ** floor(entropy)
 
 
 def perplexity(rng: Random) -> Part:
-    """A whole power of 2 separates the perplexity from its target, so that they compare by hand."""
+    """Return the part that asks for a perplexity, and whether the bandwidth must grow to reach a target."""
     grow = rng.choice([True, False])
     options = [
         (row, target)
-        for row in HALVINGS
+        for row in EXPONENT_ROWS
         for target in range(2, len(row))
-        if target != 2 ** entropy_of(row)
-        and (target >= 2 ** ceil(entropy_of(row)) if grow else target <= 2 ** floor(entropy_of(row)))
+        if is_easy_target(entropy_of(row), target, grow)
     ]
     row, target = rng.choice(options)
     entropy = entropy_of(row)
-    value = show(2**entropy) if entropy.denominator == 1 else f"2^({entropy})"
-    between = "" if entropy.denominator == 1 else f" (between {2 ** floor(entropy)} and {2 ** ceil(entropy)})"
+    if entropy.denominator == 1:
+        value, between = as_text(2**entropy), ""
+    else:
+        value, between = f"2^({entropy})", f" (between {2 ** floor(entropy)} and {2 ** ceil(entropy)})"
     terms = " + ".join(f"{k}/{2**k}" for k in row)
     return part(
         f"In a data set of {len(row) + 1} points, point i picks the others with the probabilities "
-        f"{show([Fraction(1, 2**k) for k in shuffled(rng, row)])}. Find the entropy in bits, and the "
+        f"{as_text([Fraction(1, 2**k) for k in shuffled(rng, row)])}. Find the entropy in bits, and the "
         f"perplexity as a power of 2. To reach a perplexity of {target}, must the bandwidth σᵢ grow or shrink?",
         f"The entropy is Σ p log₂(1/p) = {terms} = {bold(entropy)}, so the perplexity is {bold(value)}{between}. "
         f"A larger bandwidth gives a larger perplexity, so σᵢ must {bold('grow' if grow else 'shrink')}.",
@@ -55,58 +86,83 @@ def perplexity(rng: Random) -> Part:
 
 @dataclass(frozen=True)
 class Triangle:
-    """Three points in t-SNE. `picks["AB"]` is p(B|A). A pair is named by its two letters."""
+    """The three points A, B and C during a run of t-SNE. A pair of points is named by two letters, such as "AB"."""
 
-    picks: dict[str, Fraction]
-    places: dict[str, Vector]
+    conditional: dict[str, Fraction]  #: `conditional["AB"]` is p(B|A)
+    positions: dict[str, Vector]  #: the coordinates of each point in the embedding
 
     def p(self, pair: str) -> Fraction:
-        return (self.picks[pair] + self.picks[pair[::-1]]) / 6
+        """Return the joint probability of the pair in the data."""
+        return (self.conditional[pair] + self.conditional[pair[::-1]]) / 6
 
     def offset(self, pair: str) -> Vector:
-        return minus(self.places[pair[0]], self.places[pair[1]])
+        """Return the vector from the pair's second point to its first point in the embedding."""
+        return minus(self.positions[pair[0]], self.positions[pair[1]])
 
     def t(self, pair: str) -> Fraction:
+        """Return the Student-t kernel of the pair."""
         return Fraction(1, 1 + squared_length(self.offset(pair)))
 
     def z(self) -> Number:
+        """Return Z, the sum of the kernel over all ordered pairs."""
         return 2 * sum(map(self.t, PAIRS))
 
     def q(self, pair: str) -> Fraction:
+        """Return the joint probability of the pair in the embedding."""
         return self.t(pair) / self.z()
 
-    def stiffness(self, pair: str) -> Fraction:
+    def force_factor(self, pair: str) -> Fraction:
+        """Return the number by which the pair's offset is multiplied in the gradient."""
         return 4 * (self.p(pair) - self.q(pair)) * self.t(pair)
 
-    def gradient(self, springs: list[str]) -> Vector:
-        return mix([*map(self.stiffness, springs)], [*map(self.offset, springs)])
+    def gradient(self, pairs: list[str]) -> Vector:
+        """Return the gradient at one point, given the two pairs that start with that point."""
+        return weighted_sum([*map(self.force_factor, pairs)], [*map(self.offset, pairs)])
 
 
-def draw_triangle(rng: Random, springs: list[str]) -> Triangle:
-    """Rows of one perplexity that real distances could give, and a map in which no spring is at rest."""
+def draw_triangle(rng: Random, pairs: list[str]) -> Triangle:
+    """Return three points for which the gradient over these pairs is made of simple fractions, none of them 0.
+
+    All three rows of p(j|i) have the same perplexity, and real distances could produce them.
+    """
     while True:
-        places = {name: grid_point(rng, 0, 2) for name in "ABC"}
+        positions = {name: random_point(rng, 0, 2) for name in "ABC"}
         high = rng.choice([Fraction(2, 3), Fraction(3, 4), Fraction(3, 5), Fraction(4, 5), Fraction(5, 6)])
-        a, b, c = shuffled(rng, "ABC")  # a and b are the closest pair, and c is nearer to a
-        picks = dict.fromkeys([a + b, b + a, c + a], high) | dict.fromkeys([a + c, b + c, c + b], 1 - high)
-        drawn = Triangle(picks, places)
-        if all(drawn.t(pair) < 1 and drawn.q(pair).denominator <= 24 for pair in PAIRS):
-            needed = [*map(drawn.stiffness, springs), *drawn.gradient(springs)]
-            if all(value != 0 and value.denominator <= 36 for value in needed):
-                return drawn
+        # In the data, a and b are the closest pair, and c is nearer to a than to b.
+        a, b, c = shuffled(rng, "ABC")
+        conditional = dict.fromkeys([a + b, b + a, c + a], high) | dict.fromkeys(
+            [a + c, b + c, c + b], 1 - high
+        )
+        triangle = Triangle(conditional, positions)
+        are_distinct = all(triangle.t(pair) < 1 for pair in PAIRS)
+        if are_distinct and all(triangle.q(pair).denominator <= 24 for pair in PAIRS):
+            results = [*map(triangle.force_factor, pairs), *triangle.gradient(pairs)]
+            if all(value != 0 and value.denominator <= 36 for value in results):
+                return triangle
 
 
-def descent_step(drawn: Triangle, springs: list[str]) -> Part:
-    mover, gradient = springs[0][0], drawn.gradient(springs)
+def describe_force(triangle: Triangle, pair: str) -> str:
+    """Say whether the second point of the pair attracts or repels the first, and why."""
+    p, q = triangle.p(pair), triangle.q(pair)
+    if p > q:
+        return f"{pair[1]} **attracts**, since p = {p} exceeds q = {q}."
+    return f"{pair[1]} **repels**, since p = {p} is below q = {q}."
+
+
+def descent_step(triangle: Triangle, pairs: list[str]) -> Part:
+    """Return the part that asks for the gradient at the point with which both pairs start."""
+    moved_point = pairs[0][0]
+    gradient = triangle.gradient(pairs)
     terms = " + ".join(
-        f"4 × {factor(drawn.p(pair) - drawn.q(pair))} × {factor(drawn.t(pair))} × {show(drawn.offset(pair))}"
-        for pair in springs
+        f"4 × {as_operand(triangle.p(pair) - triangle.q(pair))} × "
+        f"{as_operand(triangle.t(pair))} × {as_text(triangle.offset(pair))}"
+        for pair in pairs
     )
     return part(
-        f"The gradient at point i is 4 Σⱼ (pᵢⱼ − qᵢⱼ) tᵢⱼ (yᵢ − yⱼ). Find it for {mover}. Does a step of descent, "
-        f"without momentum, move {mover} left or right, and up or down? (The first coordinate grows to the "
-        "right, and the second upwards.)",
-        f"{terms} = {bold(gradient)}. Descent subtracts the gradient, so {mover} moves "
+        f"The gradient at point i is 4 Σⱼ (pᵢⱼ − qᵢⱼ) tᵢⱼ (yᵢ − yⱼ). Find it for {moved_point}. "
+        f"Does a step of descent, without momentum, move {moved_point} left or right, and up or down? "
+        "(The first coordinate grows to the right, and the second upwards.)",
+        f"{terms} = {bold(gradient)}. Descent subtracts the gradient, so {moved_point} moves "
         f"{bold('left' if gradient[0] > 0 else 'right')} and {bold('down' if gradient[1] > 0 else 'up')}.",
         "the gradient",
         "moving against it",
@@ -114,26 +170,24 @@ def descent_step(drawn: Triangle, springs: list[str]) -> Part:
 
 
 def tsne(rng: Random) -> Question:
-    mover = rng.choice("ABC")
-    springs = [mover + other for other in "ABC" if other != mover]
-    drawn = draw_triangle(rng, springs)
+    """Return question 7, on perplexity and on one step of t-SNE with three points."""
+    moved_point = rng.choice("ABC")
+    pairs = [moved_point + other for other in "ABC" if other != moved_point]
+    triangle = draw_triangle(rng, pairs)
     data = table(
         ["point", "picks A", "picks B", "picks C", "y in the embedding"],
-        *([i, *(drawn.picks.get(i + j, 0) for j in "ABC"), drawn.places[i]] for i in "ABC"),
+        *([i, *(triangle.conditional.get(i + j, 0) for j in "ABC"), triangle.positions[i]] for i in "ABC"),
     )
-    sums = [f"({drawn.picks[pair]} + {drawn.picks[pair[::-1]]})/6 = {bold(drawn.p(pair))}" for pair in PAIRS]
+    p_calculations = [
+        f"({triangle.conditional[pair]} + {triangle.conditional[pair[::-1]]})/6 = {bold(triangle.p(pair))}"
+        for pair in PAIRS
+    ]
     kernel = table(
         ["pair", *PAIRS],
-        ["squared distance", *(squared_length(drawn.offset(pair)) for pair in PAIRS)],
-        ["t = 1/(1 + squared distance)", *(bold(drawn.t(pair)) for pair in PAIRS)],
-        ["q = t/Z", *(bold(drawn.q(pair)) for pair in PAIRS)],
+        ["squared distance", *(squared_length(triangle.offset(pair)) for pair in PAIRS)],
+        ["t = 1/(1 + squared distance)", *(bold(triangle.t(pair)) for pair in PAIRS)],
+        ["q = t/Z", *(bold(triangle.q(pair)) for pair in PAIRS)],
     )
-    forces = [
-        f"{pair[1]} **attracts**, since p = {p} exceeds q = {q}."
-        if (p := drawn.p(pair)) > (q := drawn.q(pair))
-        else f"{pair[1]} **repels**, since p = {p} is below q = {q}."
-        for pair in springs
-    ]
     return question(
         "t-SNE",
         "Part (a) stands alone. The other parts follow one step of t-SNE on three points.",
@@ -141,22 +195,24 @@ def tsne(rng: Random) -> Question:
         part(
             "Another data set has N = 3 points. Row i of the table gives p(j|i), and point i's coordinates in the "
             f"current embedding. Find the entries pᵢⱼ of P for the pairs AB, AC and BC.\n\n{data}",
-            "Add the two directions, and divide by 2N = 6.\n\n" + table(["pair", *PAIRS], ["p", *sums]),
+            "Add the two directions, and divide by 2N = 6.\n\n"
+            + table(["pair", *PAIRS], ["p", *p_calculations]),
             "the formula",
             "the three values",
         ),
         part(
             "Find the Student-t kernel tᵢⱼ, and then qᵢⱼ, for the same three pairs.",
-            f"{kernel}\n\nEach pair counts twice: Z = 2 × ({' + '.join(show(drawn.t(pair)) for pair in PAIRS)}) "
-            f"= {bold(drawn.z())}.",
+            f"{kernel}\n\nEach pair counts twice: "
+            f"Z = 2 × ({' + '.join(as_text(triangle.t(pair)) for pair in PAIRS)}) "
+            f"= {bold(triangle.z())}.",
             "t",
             "Z",
             "q",
         ),
         part(
-            f"Does each of the other two points attract {mover} or repel it? Say why.",
-            " ".join(forces),
+            f"Does each of the other two points attract {moved_point} or repel it? Say why.",
+            " ".join(describe_force(triangle, pair) for pair in pairs),
             "both, from p and q",
         ),
-        descent_step(drawn, springs),
+        descent_step(triangle, pairs),
     )

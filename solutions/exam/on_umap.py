@@ -3,11 +3,19 @@
 from fractions import Fraction
 from random import Random
 
-from . import layout
-from .layout import Part, Question, bold, claim, part, show
+from .layout import (
+    Part,
+    Question,
+    as_text,
+    bold,
+    part,
+    question,
+    true_or_false,
+)
 
-# The weights of two arrows. Their union is below 1, so the pair has a best distance that is not 0.
-ARROWS = [Fraction(*ratio) for ratio in [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5)]]
+# Possible weights of a directed edge. All are below 1, so the best distance for the pair is not 0.
+EDGE_WEIGHTS = [Fraction(*ratio) for ratio in [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5)]]
+# Each claim is a statement, whether it is true, and the reason.
 CLAIMS = [
     (
         "With its defaults, UMAP keeps a ring's shape better than t-SNE does from a random initialisation. "
@@ -36,15 +44,17 @@ CLAIMS = [
 
 
 def memberships(rng: Random) -> Part:
-    """The weights are powers of 1/2, and their sum misses log2 K = 3."""
+    """Return the part on one point's membership weights. They are powers of 1/2, and do not yet sum to log₂ K = 3."""
     rho, step, grow = rng.randint(3, 9), rng.randint(2, 3), rng.choice([True, False])
     while True:
-        halvings = [0, *sorted(rng.choices([1, 1, 2, 3], k=6))]
-        weights = [Fraction(1, 2**k) for k in halvings]
-        if sum(weights) != 3 and (sum(weights) < 3) == grow:
+        exponents = [0, *sorted(rng.choices([1, 1, 2, 3], k=6))]
+        weights = [Fraction(1, 2**k) for k in exponents]
+        sum_is_too_small = sum(weights) < 3
+        if sum(weights) != 3 and sum_is_too_small == grow:
             break
     return part(
-        f"With K = 8, a point's seven nearest others are at distances {show([rho + step * k for k in halvings])}. "
+        f"With K = 8, a point's seven nearest others are at distances "
+        f"{as_text([rho + step * k for k in exponents])}. "
         f"An arrow's weight is exp(−(distance − ρ)/σ). Try the bandwidth σ at which exp(−{step}/σ) = 1/2. "
         "Find the seven weights. They should sum to log₂ K: must σ grow or shrink?",
         f"ρ = {rho} is the distance to the nearest, and each further {step} halves the weight: {bold(weights)}. "
@@ -56,8 +66,10 @@ def memberships(rng: Random) -> Part:
 
 
 def sampling(rng: Random, w: Fraction) -> Part:
+    """Return the part on how negative sampling changes the best distance for a pair with the edge weight w."""
     N, degree, m = rng.choice([400, 500, 1000, 2000]), rng.choice([4, 5, 8]), rng.choice([2, 5])
-    attracted, repelled = 2 * w, Fraction(degree * m, N)
+    attracted = 2 * w
+    repelled = Fraction(degree * m, N)
     return part(
         "Now UMAP samples. In an epoch, each link is taken from each of its ends with probability w, and "
         "each time both ends are attracted. The end that it was taken from is also repelled by m points, "
@@ -73,17 +85,18 @@ def sampling(rng: Random, w: Fraction) -> Part:
     )
 
 
-def question(rng: Random) -> Question:
-    there, back = rng.sample(ARROWS, 2)
-    w = there + back - there * back
-    return layout.question(
+def umap(rng: Random) -> Question:
+    """Return the question on UMAP's graph and cost."""
+    weight_ab, weight_ba = rng.sample(EDGE_WEIGHTS, 2)
+    w = weight_ab + weight_ba - weight_ab * weight_ba
+    return question(
         "UMAP",
         "Parts (a) and (e) stand alone. The others follow one pair of points, A and B.",
         memberships(rng),
         part(
-            f"The arrow from A to B has weight {there}, and the arrow back has weight {back}. Find the "
+            f"The arrow from A to B has weight {weight_ab}, and the arrow back has weight {weight_ba}. Find the "
             "weight w of their link, by UMAP's fuzzy union.",
-            f"The chance that at least one arrow exists is 1 − {1 - there} × {1 - back} = {bold(w)}.",
+            f"The chance that at least one arrow exists is 1 − {1 - weight_ab} × {1 - weight_ba} = {bold(w)}.",
             "w",
         ),
         part(
@@ -95,5 +108,5 @@ def question(rng: Random) -> Question:
             "s",
         ),
         sampling(rng, w),
-        claim(*rng.choice(CLAIMS)),
+        true_or_false(*rng.choice(CLAIMS)),
     )

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(not SOURCE.exists(), reason="this copy of the co
 
 @pytest.fixture(scope="module")
 def questions():
-    question = exam_source().on_distances.question
+    question = exam_source().OPTIONAL_QUESTIONS[11]
     return [question(Random(seed)) for seed in SEEDS]
 
 

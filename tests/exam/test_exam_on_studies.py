@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not SOURCE.exists(), reason="this copy of the co
 
 @pytest.fixture(scope="module")
 def papers():
-    make = exam_source().LATER[13]
+    make = exam_source().OPTIONAL_QUESTIONS[13]
     return [[make(Random(seed))] for seed in SEEDS]
 
 

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not SOURCE.exists(), reason="this copy of the co
 
 @pytest.fixture(scope="module")
 def questions():
-    make = exam_source().LATER[12]
+    make = exam_source().OPTIONAL_QUESTIONS[12]
     return [make(Random(seed)) for seed in range(200)]
 
 
