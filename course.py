@@ -27,7 +27,18 @@ LOCK_FILE = ROOT / ".course-install.lock"
 MAX_SECONDS_TO_WAIT = 3600
 
 # The optional dependencies that each command needs. Students' commands need none.
-INSTRUCTOR_COMMANDS = ["build", "release", "grade", "mark", "use", "drop", "reopen", "gradescope", "exam"]
+INSTRUCTOR_COMMANDS = [
+    "build",
+    "release",
+    "grade",
+    "mark",
+    "status",
+    "use",
+    "drop",
+    "reopen",
+    "gradescope",
+    "exam",
+]
 EXTRAS = {
     "test": "[dev,instructor,site]",
     "site": "[instructor,site]",

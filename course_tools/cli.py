@@ -1,148 +1,209 @@
-"""The `course` command."""
+"""The `course` command.
+
+Each command imports its modules only when it runs, because students do not have the instructor's libraries.
+"""
 
 import argparse
 import io
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from course_utils._input import InputError, check_positive, check_whole
 
+Options = argparse.Namespace
+
 
 def parser() -> argparse.ArgumentParser:
-    """The commands and their options."""
+    """Return the parser of all the commands and their options."""
     course = argparse.ArgumentParser(prog="course", description="A course on dimensionality reduction.")
     commands = course.add_subparsers(dest="command", required=True)
 
-    start = commands.add_parser("start", help="open the course in JupyterLab")
+    start = _add_command(commands, "start", _start, "open the course in JupyterLab")
     start.add_argument(
-        "folder", metavar="DIR", type=Path, nargs="?", help="copy the notebooks here, and work here"
+        "folder", metavar="DIR", type=Path, nargs="?", help="copy the notebooks here, and work on them here"
     )
-    start.add_argument("--no-open", action="store_true", help="only copy")
-
-    commands.add_parser("build", help="generate exercises/ from solutions/")
-    release = commands.add_parser("release", help="write the bundle for students")
-    release.add_argument("folder", metavar="DIR", type=Path)
-    site = commands.add_parser("site", help="build the course as a static web site")
-    site.add_argument("folder", metavar="DIR", type=Path)
-    site.add_argument(
-        "--frames", metavar="N", type=int, default=200, help="about this many pictures a figure (200)"
+    start.add_argument(
+        "--no-open", action="store_true", help="copy the notebooks, but do not open JupyterLab"
     )
-
-    exam = commands.add_parser("exam", help="write the 60-minute test and its key")
-    exam.add_argument("--seed", type=int, required=True, help="keep it secret; 0 is the practice test")
-    exam.add_argument(
-        "--with", dest="later", metavar="LECTURE", type=int, nargs="+", default=[], help="11, 12 or 13"
-    )
-    exam.add_argument("--out", metavar="DIR", type=Path, required=True)
-
-    grade = commands.add_parser("grade", help="grade a folder or zip of submissions")
-    grade.add_argument("submissions", metavar="SUBMISSIONS", type=Path)
-    grade.add_argument("--out", metavar="DIR", type=Path, required=True)
-    grade.add_argument("--assignment", metavar="NAME", help="refuse notebooks of any other, such as 02_pca")
-    grade.add_argument("--timeout", type=float, default=20, help="seconds for a statement or a test (20)")
-    grade.add_argument("--memory", type=int, default=2000, help="megabytes for a submission (2000)")
-    grade.add_argument("--no-sandbox", action="store_true", help="run students' code with your own rights")
-    grade.add_argument(
-        "--roster", metavar="FILE", type=Path, help="the site's export; also writes DIR/upload.csv"
-    )
-    grade.add_argument("--column", metavar="TITLE", help="the roster's column for the scores, if it asks")
-    grade.add_argument(
-        "--student-level", metavar="N", type=int, help="the part of a path that names the student"
-    )
-
-    mark = commands.add_parser("mark", help="mark the written answers in the browser")
-    mark.add_argument("folder", metavar="DIR", type=Path)
-    for name, does in ("use", "make this file the one that counts"), ("drop", "leave this file out"):
-        choice = commands.add_parser(name, help=f"in a grading folder, {does}")
-        choice.add_argument("folder", metavar="DIR", type=Path)
-        choice.add_argument("file", metavar="KEY", help="its key in DIR/submissions.csv, or its path")
-    reopen = commands.add_parser("reopen", help="in a grading folder, mark a settled question yourself")
-    reopen.add_argument("folder", metavar="DIR", type=Path)
-    reopen.add_argument("file", metavar="KEY", help="its key in DIR/submissions.csv, or its path")
-    reopen.add_argument("question", metavar="QUESTION", type=str.lower, help="such as q1 or w2")
-    gradescope = commands.add_parser("gradescope", help="write an autograder for Gradescope")
-    gradescope.add_argument("name", metavar="NAME", help="the assignment, such as 02_pca")
-    gradescope.add_argument("--out", metavar="FILE.zip", type=Path, required=True)
+    _add_publishing_commands(commands)
+    _add_grade_command(commands)
+    _add_grading_folder_commands(commands)
     return course
 
 
-def run_grade(options: argparse.Namespace) -> str:
-    """`course grade`, which has the most options."""
-    from .grading.grade import grade
-    from .grading.roster import Roster
-    from .grading.sandbox import Limits
+def _add_command(
+    commands: Any, name: str, run: Callable[[Options], int | None], description: str
+) -> argparse.ArgumentParser:
+    command = commands.add_parser(name, help=description, description=description)
+    command.set_defaults(run=run)
+    return command
+
+
+def _add_publishing_commands(commands: Any) -> None:
+    _add_command(commands, "build", _build, "generate exercises/ from solutions/")
+
+    release = _add_command(commands, "release", _release, "write the folder that students get")
+    release.add_argument("folder", metavar="DIR", type=Path)
+
+    site = _add_command(commands, "site", _site, "build the course as a static web site")
+    site.add_argument("folder", metavar="DIR", type=Path)
+    site.add_argument(
+        "--frames",
+        metavar="N",
+        type=int,
+        default=200,
+        help="about how many pictures to prepare for each figure with sliders (default: 200)",
+    )
+
+    exam = _add_command(commands, "exam", _exam, "write the 60-minute test and its answer key")
+    exam.add_argument(
+        "--seed",
+        type=int,
+        required=True,
+        help="a secret number that decides the questions; 0 is the practice test",
+    )
+    exam.add_argument(
+        "--with",
+        dest="later_lectures",
+        metavar="LECTURE",
+        type=int,
+        nargs="+",
+        default=[],
+        help="add a question on each of these lectures: 11, 12 or 13",
+    )
+    exam.add_argument("--out", metavar="DIR", type=Path, required=True)
+
+    gradescope = _add_command(commands, "gradescope", _gradescope, "write an autograder for Gradescope")
+    gradescope.add_argument("name", metavar="NAME", help="the assignment, such as 02_pca")
+    gradescope.add_argument("--out", metavar="FILE.zip", type=Path, required=True)
+
+
+def _add_grade_command(commands: Any) -> None:
+    add = _add_command(commands, "grade", _grade, "grade a folder or zip of submissions").add_argument
+    add("submissions", metavar="SUBMISSIONS", type=Path, help="the download from the course site")
+    add(
+        "--out", metavar="DIR", type=Path, required=True, help="the grading folder; use the same one all term"
+    )
+    add("--assignment", metavar="NAME", help="grade only this assignment, such as 02_pca")
+    add("--roster", metavar="FILE", type=Path, help="the course site's export, from which the upload is made")
+    add("--column", metavar="TITLE", help="the column of the roster that takes the scores")
+    add("--groups", metavar="FILE", type=Path, help="Canvas's export of a group set, for group work")
+    add("--student-level", metavar="N", type=int, help="which part of each path names the student, from 1")
+    add("--timeout", type=float, default=20, help="seconds for one statement or one test (default: 20)")
+    add("--memory", type=int, default=2000, help="megabytes for one submission (default: 2000)")
+    add("--no-sandbox", action="store_true", help="let students' code read and change your files")
+
+
+def _add_grading_folder_commands(commands: Any) -> None:
+    mark = _add_command(commands, "mark", _mark, "mark the answers in the browser")
+    status = _add_command(commands, "status", _status, "update the sheets, and say what is left to do")
+    use = _add_command(commands, "use", _choose, "make a file the one that counts for its student")
+    drop = _add_command(commands, "drop", _choose, "leave a file out, as if it had never come")
+    reopen = _add_command(
+        commands, "reopen", _reopen, "mark a question yourself, although it has a final score"
+    )
+    for command in mark, status, use, drop, reopen:
+        command.add_argument("folder", metavar="DIR", type=Path, help="the grading folder")
+    for command in use, drop, reopen:
+        command.add_argument("file", metavar="KEY", help="the file's key in DIR/submissions.csv, or its path")
+    reopen.add_argument("question", metavar="QUESTION", type=str.lower, help="such as q1 or w2")
+
+
+def _start(options: Options) -> int:
+    from .launch import start
+
+    return start(options.folder, open_it=not options.no_open)
+
+
+def _build(_: Options) -> None:
+    from .publishing.build import build
+
+    build()
+    print("exercises/ is up to date.")
+
+
+def _release(options: Options) -> None:
+    from .publishing.build import release
+
+    release(options.folder)
+    print(f"Wrote the students' bundle in {options.folder}.")
+
+
+def _site(options: Options) -> None:
+    from .publishing.site import build_site
+
+    check_whole("--frames", options.frames, 1)
+    build_site(options.folder, options.frames)
+    print(f"Open {options.folder / 'index.html'}.")
+
+
+def _exam(options: Options) -> None:
+    from .publishing.exam import exam
+
+    exam(options.seed, options.out, options.later_lectures)
+    print(f"Wrote paper.html and key.html in {options.out}.")
+
+
+def _gradescope(options: Options) -> None:
+    from .publishing.gradescope import write_autograder
+
+    write_autograder(options.name, options.out)
+    print(f"Upload {options.out} as the assignment's autograder. It holds the solution, so keep it private.")
+
+
+def _grade(options: Options) -> None:
+    from .grading.commands import RosterOptions, grade
+    from .grading.running.sandbox import Limits
 
     check_positive("--timeout", options.timeout)
     check_positive("--memory", options.memory)
     if options.student_level is not None:
         check_whole("--student-level", options.student_level, 1)
-    if options.column and not options.roster:
-        raise InputError("--column names a column of the roster. Give that too, with --roster.")
-    return grade(
+    roster_options = None
+    if options.roster:
+        roster_options = RosterOptions(export=options.roster, column=options.column, groups=options.groups)
+    elif options.column or options.groups:
+        raise InputError("--column and --groups belong to a roster. Give the roster too, with --roster.")
+    limits = Limits(
+        seconds=options.timeout,
+        megabytes=options.memory,
+        sandbox="none" if options.no_sandbox else "bubblewrap",
+    )
+    report = grade(
         options.submissions,
         options.out,
-        Limits(
-            seconds=options.timeout,
-            megabytes=options.memory,
-            sandbox="none" if options.no_sandbox else "bubblewrap",
-        ),
+        limits,
         expected=options.assignment,
-        level=options.student_level,
-        roster=Roster(options.roster.read_bytes(), options.column) if options.roster else None,
+        student_level=options.student_level,
+        roster_options=roster_options,
     )
+    print(report)
 
 
-def run(options: argparse.Namespace) -> int:
-    """Each command imports only what it needs: students do not have the instructor's libraries."""
-    if options.command == "start":
-        from .launch import start
+def _mark(options: Options) -> None:
+    from .grading.marking import mark
 
-        return start(options.folder, open_it=not options.no_open)
-    if options.command == "grade":
-        print(run_grade(options))
-    elif options.command == "mark":
-        from .grading.marking import mark
+    print(mark(options.folder))
 
-        print(mark(options.folder))
-    elif options.command in ("use", "drop", "reopen"):
-        from .grading.counting import choose
-        from .grading.folder import require_grades
-        from .grading.reports import write_reports
-        from .grading.results import reopen
 
-        require_grades(options.folder)
-        if options.command == "reopen":
-            reopen(options.folder, options.file, options.question)
-        else:
-            choose(options.folder, options.file, options.command)
-        print(write_reports(options.folder))
-    elif options.command == "gradescope":
-        from .grading.gradescope import write_autograder
+def _status(options: Options) -> None:
+    from .grading.commands import status
 
-        write_autograder(options.name, options.out)
-        print(f"Upload {options.out} as the assignment's autograder. It holds the solution: keep it private.")
-    elif options.command == "exam":
-        from .publishing.exam import exam
+    print(status(options.folder))
 
-        exam(options.seed, options.out, options.later)
-        print(f"Wrote paper.html and key.html in {options.out}.")
-    elif options.command == "site":
-        from .publishing.site import build_site
 
-        check_whole("--frames", options.frames, 1)
-        build_site(options.folder, options.frames)
-        print(f"Open {options.folder / 'index.html'}.")
-    elif options.command == "release":
-        from .publishing.build import release
+def _choose(options: Options) -> None:
+    from .grading.commands import choose
 
-        release(options.folder)
-        print(f"Wrote the students' bundle in {options.folder}.")
-    else:
-        from .publishing.build import build
+    print(choose(options.folder, options.file, options.command))
 
-        build()
-        print("exercises/ is up to date.")
-    return 0
+
+def _reopen(options: Options) -> None:
+    from .grading.commands import reopen
+
+    print(reopen(options.folder, options.file, options.question))
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -151,16 +212,17 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return run(options)
+        return options.run(options) or 0
     except (InputError, OSError) as error:
-        print(f"course {options.command}: {error}", file=sys.stderr)
+        message = f"course {options.command}: {error}"
     except ModuleNotFoundError as error:
-        advice = f"In the instructor's clone, run: python course.py {options.command} ..."
-        print(
-            f"course {options.command} needs {error.name}, which is not installed. {advice}", file=sys.stderr
+        message = (
+            f"course {options.command} needs {error.name}, which is not installed. "
+            f"In the instructor's clone, run: python course.py {options.command} ..."
         )
     except KeyboardInterrupt:
-        print("\nInterrupted. Finished work is kept: run the same command to go on.", file=sys.stderr)
+        message = "\nInterrupted. The finished work is kept, so run the same command again to go on."
+    print(message, file=sys.stderr)
     return 1
 
 

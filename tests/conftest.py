@@ -14,7 +14,7 @@ def unavailable(reason):
 
 @pytest.fixture(scope="session")
 def bubblewrap():
-    from course_tools.grading.sandbox import require_sandbox
+    from course_tools.grading.running.sandbox import require_sandbox
 
     try:
         require_sandbox()

@@ -2,6 +2,8 @@
 
 import copy
 import csv
+import io
+import sys
 import time
 import zipfile
 
@@ -73,6 +75,12 @@ def strip(cells):
         del cell["id"]
 
 
+def read_rows(path):
+    text = path.read_bytes().decode("utf-8-sig")
+    separator = ";" if ";" in text.partition("\n")[0] else ","
+    return list(csv.DictReader(io.StringIO(text, newline=""), delimiter=separator))
+
+
 class Course:
     def __init__(self, folder, patch):
         self.solutions, self.inbox, self.out = (folder / name for name in ("solutions", "in box", "grades"))
@@ -109,18 +117,36 @@ class Course:
     def run(self, *options):
         return main(["grade", str(self.inbox), "--out", str(self.out), "--timeout", "3", *options])
 
+    def command(self, name, *arguments):
+        """Run `status`, `use`, `drop` or `reopen` on the grading folder."""
+        return main([name, str(self.out), *arguments])
+
+    def run_with_roster(self, text, *options, encoding="utf-8"):
+        (path := self.out.with_name("export.csv")).write_bytes(text.encode(encoding))
+        return self.run("--no-sandbox", "--roster", str(path), *options)
+
+    def process(self, *arguments):
+        """Return the real command line for a process of its own, on the tiny course."""
+        program = f"""import sys; from pathlib import Path
+from course_tools import assignments, cli
+assignments.SOLUTIONS = Path({str(self.solutions)!r}); sys.exit(cli.main())"""
+        return [sys.executable, "-c", program, *map(str, arguments)]
+
     def rows(self, name="grades.csv"):
-        with open(self.out / name, encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+        return read_rows(self.out / name)
 
     def grades(self, *options):
         assert self.run(*options) == 0
         return {row["student"]: row for row in self.rows()}
 
     def mark(self, points, comment=""):
-        """As a spreadsheet in much of Europe saves it."""
+        """Give every row this mark, and save the sheet as a spreadsheet in much of Europe does."""
         rows = [row | {"points": points, "comment": comment} for row in self.rows("marks.csv")]
-        with open(self.out / "marks.csv", "w", encoding="cp1252", newline="") as file:
+        self.save_marks(rows, "cp1252")
+
+    def save_marks(self, rows, encoding="utf-8-sig"):
+        """Like Excel, write a question mark for each letter that the encoding lacks."""
+        with open(self.out / "marks.csv", "w", encoding=encoding, errors="replace", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
             writer.writeheader()
             writer.writerows(rows)

@@ -1,4 +1,7 @@
-"""An assignment's source in `solutions/`, and the students' version that nbgrader makes from it."""
+"""An assignment: its source in `solutions/`, and the students' version that nbgrader makes from it.
+
+Both grading and publishing use this package.
+"""
 
 import ast
 import copy
@@ -25,36 +28,44 @@ TEXT_STUB = "*Double-click here, and replace this line with your answer.*"
 
 
 def grade_id(cell: Any) -> str:
-    """nbgrader's name for a cell: `q2_wide` is a test of question q2, and `w1` a written answer."""
+    """Return nbgrader's name for a cell, or "".
+
+    For example, `q2_wide` is a test of question q2, and `w1` is a written answer.
+    """
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
 def is_setup(cell: Any) -> bool:
-    """Is this given code that the tests rely on?"""
+    """Return True if the cell holds given code that the tests rely on."""
     return "setup" in cell.metadata.get("tags", [])
 
 
 def points(cell: Any) -> float:
-    """What a test or a written answer is worth."""
+    """Return the points that a test or a written answer is worth."""
     return cell.metadata.nbgrader.points
 
 
 def question_of(name: str) -> str:
-    """The test q2_wide belongs to q2."""
+    """Return the question that a test belongs to. For example, the test q2_wide belongs to q2."""
     return name.partition("_")[0]
 
 
 def statements_in(source: str) -> list[ast.stmt] | None:
-    """A cell's statements, with its %magics as calls; None if it has a syntax error."""
+    """Return a cell's statements, with its %magics as calls. Return None if it has a syntax error."""
+    # These magics only run the rest of the cell, so its statements can be treated like any others.
+    source = re.sub(r"\A\s*(%%(capture|time|prun)\b.*\n)+", "", source)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(TransformerManager().transform_cell(source)).body
+            tree = ast.parse(TransformerManager().transform_cell(source))
+            # Some errors, such as a `return` outside a function, are only found by the compiler.
+            compile(tree, "a cell", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            return tree.body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 
 def functions_in(source: str) -> list[ast.FunctionDef]:
-    """The functions that a cell defines."""
+    """Return the functions that a cell defines."""
     return [node for node in statements_in(source) or [] if isinstance(node, ast.FunctionDef)]
 
 
@@ -75,9 +86,9 @@ class Assignment:
                 _check_marking(cell, names)
                 notebook.cells[number] = _stripped(cell, notebook.metadata)
             except (RuntimeError, ValueError, ValidationError) as error:
-                slip = " ".join(str(getattr(error, "message", error)).split())
+                mistake = " ".join(str(getattr(error, "message", error)).split())
                 place = f"cell {number + 1} ({grade_id(cell) or cell.id})"
-                raise InputError(f"solutions/{self.name}.ipynb, {place}: {slip}") from error
+                raise InputError(f"solutions/{self.name}.ipynb, {place}: {mistake}") from error
         return notebook
 
     @cached_property
@@ -101,16 +112,43 @@ class Assignment:
         return [cell for cell in self.exercise.cells if cell.cell_type == "code" and utils.is_solution(cell)]
 
     @cached_property
-    def asked_for(self) -> list[str]:
-        """What students are to supply: each graded function and its number of parameters, and each written answer."""
-        graded = [cell for cell in self.stubs if re.fullmatch(r"q\d+", grade_id(cell))]
-        heads = [
-            f"{node.name}/{len(node.args.args)}" for cell in graded for node in functions_in(cell.source)
-        ]
-        return [*heads, *map(grade_id, self.written)]
+    def graded_functions(self) -> dict[str, int]:
+        """The name of each function that students write for points, and its number of parameters."""
+        cells = [cell for cell in self.stubs if re.fullmatch(r"q\d+", grade_id(cell))]
+        return {node.name: len(node.args.args) for cell in cells for node in functions_in(cell.source)}
+
+    @cached_property
+    def calls_allowed(self) -> dict[str, set[str]]:
+        """What each question may call, by the `@own_work` of its tests. A question with no rule is left out."""
+        allowed: dict[str, set[str]] = {}
+        for test in self.tests:
+            nodes = [node for statement in statements_in(test.source) or [] for node in ast.walk(statement)]
+            for node in nodes:
+                if isinstance(node, ast.Call) and ast.unparse(node.func) == "own_work":
+                    listed = " ".join(ast.unparse(option.value) for option in node.keywords)
+                    names = re.findall(r"[\w.]+", listed)
+                    allowed.setdefault(question_of(grade_id(test)), set()).update(names)
+        return allowed
+
+    def can_grade_work_on(self, other: "Assignment") -> bool:
+        """Return True if this version asks for the same work as the other version, under the same rules."""
+        if (self.graded_functions, self.calls_allowed) != (other.graded_functions, other.calls_allowed):
+            return False
+        if list(map(grade_id, self.written)) != list(map(grade_id, other.written)):
+            return False
+        # A written question with both new words and new points is a different question.
+        return all(
+            points(ours) == points(theirs) or self.has_same_wording(other, grade_id(ours))
+            for ours, theirs in zip(self.written, other.written, strict=True)
+        )
+
+    def has_same_wording(self, other: "Assignment", question: str) -> bool:
+        """Return True if two versions ask this question in the same words, whatever points they give for it."""
+        texts = [re.sub(r"[\d.]+ points?", "", version.question_text(question)) for version in (self, other)]
+        return texts[0] == texts[1]
 
     def question_text(self, name: str) -> str:
-        """The text above an answer cell, from the heading that names the question."""
+        """Return the text above an answer cell, from the heading that names the question."""
         cells = self.solution.cells
         above = cells[: [*map(grade_id, cells)].index(name)] if name in map(grade_id, cells) else []
         texts = [cell.source for cell in above if cell.cell_type == "markdown" and not grade_id(cell)]
@@ -118,17 +156,17 @@ class Assignment:
         return "\n\n".join(texts[headed[-1] if headed else -1 :])
 
     def model_answer(self, name: str) -> str:
-        """The solution's cell for a question, which for a written one holds the rubric."""
+        """Return the solution's cell for a question. For a written question, it also holds the rubric."""
         return next((cell.source for cell in self.solution.cells if grade_id(cell) == name), "")
 
     @cached_property
     def max_score(self) -> float:
-        """All its points."""
+        """The sum of the points of all the questions."""
         return sum(map(points, self.tests + self.written))
 
     @cached_property
     def version(self) -> str:
-        """Changes whenever a cell or its points do."""
+        """A short name for this version, which changes whenever a cell or its points change."""
         cells = [(cell.id, cell.source, cell.metadata.get("nbgrader")) for cell in self.solution.cells]
         return hashlib.sha256(json.dumps([cells, self.setup], sort_keys=True).encode()).hexdigest()[:16]
 
@@ -170,7 +208,7 @@ def _stripping_steps() -> list[Any]:
 
 
 def load_assignments() -> dict[str, Assignment]:
-    """The numbered notebooks in `solutions/`. Any other file there is for the instructor alone."""
+    """Read the numbered notebooks in `solutions/`. Any other file there is for the instructor alone."""
     paths = sorted(SOLUTIONS.glob("[0-9][0-9]_*.ipynb"))
     if not paths:
         raise InputError(

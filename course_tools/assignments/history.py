@@ -17,7 +17,7 @@ from . import Assignment
 
 
 def versions_of(current: Assignment) -> list[Assignment]:
-    """Newest first, beginning with the notebook as it is now."""
+    """Return all the versions of an assignment, newest first, beginning with the notebook as it is now."""
     history, found = _load(current), {current.version: current}
     for numbers in reversed(history["versions"]):
         cells = [history["cells"][int(number)] for number in numbers.split()]
@@ -27,8 +27,13 @@ def versions_of(current: Assignment) -> list[Assignment]:
     return list(found.values())
 
 
+def load_course() -> dict[str, list[Assignment]]:
+    """Return the versions of each assignment, newest first."""
+    return {name: versions_of(current) for name, current in assignments.load_assignments().items()}
+
+
 def remember(assignment: Assignment) -> None:
-    """Add this version, unless it is the last one there."""
+    """Add this version to the history, unless it is already the last one there."""
     history = _load(assignment)
     cells = [_without_outputs(cell) for cell in assignment.solution.cells]
     history["cells"] += [cell for cell in cells if cell not in history["cells"]]

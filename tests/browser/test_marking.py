@@ -1,7 +1,6 @@
 """`course mark` and a feedback page, as the manual describes them: only real keys and clicks."""
 
 import base64
-import csv
 import io
 import json
 import os
@@ -15,6 +14,7 @@ import nbformat
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from tiny_course import read_rows
 
 from course_tools.cli import main
 from course_utils.paths import COURSE
@@ -23,11 +23,6 @@ PROOF = r"""So $\tan\theta_t \le (\lambda_2/\lambda_1)^t$, since
 $$\sum_{k \ge 2} a_k^2 \lambda_k^{2t} \le \lambda_2^{2t} (a_2^2 + a_3^2 + a_4^2 + a_5^2 + a_6^2 + a_7^2 + a_8^2)$$
 ![scan](attachment:scan.png) <img src="http://127.0.0.1:9/x" onerror="document.title = 'ran'">"""
 STUDENTS = "student-one", "student-two", "student-three"
-
-
-def sheet(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +70,10 @@ def test_marking_by_keyboard(chromium, grades, address):
     desk, points = page.locator(".marking-desk"), page.get_by_role("textbox", name="Points")
     expect(points).to_be_focused()
     expect(points).to_be_in_viewport()
-    assert desk.locator(".answer math").count() == 2 and "Rubric" in desk.locator(".rubric").inner_text()
+    assert (
+        desk.locator(".answer mjx-container").count() == 2
+        and "Rubric" in desk.locator(".rubric").inner_text()
+    )
     assert desk.locator(".answer img").evaluate("picture => picture.naturalWidth") == 1600
     assert not any(student in page.content() for student in STUDENTS)
 
@@ -86,16 +84,29 @@ def test_marking_by_keyboard(chromium, grades, address):
 
     enter(["7"], "W1: 2 to mark")
     enter(["0", "Enter"], "enter a number from 0 to 7")
-    assert not any(row["points"] for row in sheet(grades / "marks.csv"))
-    enter(["Backspace", "Tab", "add a bound, dd", "Enter"], "Answer 2 of 3")
+    assert not any(row["points"] for row in read_rows(grades / "marks.csv"))
+    enter(["Backspace", "Tab", "add a bound,", "Shift+Enter", "dd"], "Answer 1 of 3")
+    page.reload()
+    expect(page.get_by_text("To begin, press Shift+Enter.").last).to_be_visible()
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    if not desk.count():
+        page.keyboard.press("Shift+Enter")
+    expect(page.get_by_label("Comment")).to_have_value("add a bound,\ndd")
+    expect(points).to_be_focused()
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Open the whole notebook").click()
+    expect(opened.value.get_by_text("It overfits.")).to_be_visible()
+    opened.value.close()
+    points.click()
+    enter(["Enter"], "Answer 2 of 3")
     enter(["5,5", "Alt+1", "Enter"], "Answer 3 of 3")
     enter(["PageUp"], "Answer 2 of 3")
     expect(points).to_have_value("5.5")
     enter(["PageDown"], "Answer 3 of 3")
     enter(["0", "Enter"], "It overfits.")
     enter(["3"], "W2: 2 to mark")  # typed, and left at that
-    given = [(row["question"], row["points"], row["comment"]) for row in sheet(grades / "marks.csv")]
-    comment = "add a bound, dd"
+    given = [(row["question"], row["points"], row["comment"]) for row in read_rows(grades / "marks.csv")]
+    comment = "add a bound,\ndd"
     assert sorted(row for row in given if row[1]) == [
         ("w1", "0", ""),
         ("w1", "5.5", comment),
@@ -109,10 +120,10 @@ def test_marking_by_keyboard(chromium, grades, address):
     expect(desk).to_contain_text("Everything is marked.")
     page.get_by_label("Question", exact=True).select_option(index=0)
     expect(desk).to_contain_text("Answer 1 of 3")
-    found = sorted((float(row["score"]), row["status"]) for row in sheet(grades / "grades.csv"))
+    found = sorted((float(row["score"]), row["status"]) for row in read_rows(grades / "grades.csv"))
     assert found == [(3, "graded"), (8.5, "graded"), (10, "graded")]
     assert main(["reopen", str(grades), "student-one/02_pca.ipynb", "q2"]) == 0  # while the desk is open
-    page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Previous").click()
     expect(desk).to_contain_text("To check: you reopened it.")
     assert len(places - {""}) == 1 and page.title() != "ran"
 
@@ -120,5 +131,7 @@ def test_marking_by_keyboard(chromium, grades, address):
 def test_a_feedback_page_shows_maths_and_pictures_on_a_phone(chromium, grades):
     page = chromium.new_page(viewport={"width": 360, "height": 640}, is_mobile=True)
     page.goto(next(grades.glob("feedback/*.html")).as_uri())
-    assert page.locator("math").count() == 2 and 200 < page.locator("img").bounding_box()["width"] < 360
+    assert (
+        page.locator("mjx-container").count() == 2 and 200 < page.locator("img").bounding_box()["width"] < 360
+    )
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -1,127 +1,188 @@
-// The marking desk. Python sends a `view`, whose HTML is already safe, and is told what was typed.
+// The marking screen. Python sends HTML that is already safe, and is told what was typed for which answer.
 
 const LAYOUT = `
   <header>
     <select aria-label="Question"></select>
-    <button data-go="-1">← Previous</button><span class="position"></span><button data-go="1">Next →</button>
+    <button class="previous">← Previous</button><span class="position"></span><button class="next">Next →</button>
     <span class="news" role="status"></span>
+    <span class="conflict" hidden>
+      <button class="overwrite">Replace their mark with mine</button> <button class="discard">Keep their mark</button>
+    </span>
   </header>
+  <p class="warning concern" role="alert" hidden></p>
   <div class="sides"><section class="answer" tabindex="0" aria-label="The student's answer"></section>
     <section class="rubric" tabindex="0" aria-label="Rubric"></section></div>
   <div class="form">
-    <label>Points <input inputmode="decimal" size="4"> of <span class="most"></span></label>
+    <label>Points <input inputmode="decimal" size="4"> of <span class="max-points"></span></label>
     <textarea rows="2" aria-label="Comment" placeholder="Comment for the student"></textarea>
     <button class="save">Save and go on</button>
   </div>
   <div class="comments"></div>
-  <p class="aside">Enter: save, and go to the next unmarked. Page Up and Page Down: previous and next.
+  <p class="aside">Enter: save, and go to the next unmarked answer. Page Up and Page Down: previous and next answer.
     Alt+1 to Alt+9: reuse a comment. Shift+Enter: a new line in the comment.</p>`;
+const PAUSE_BEFORE_SAVING = 600; // milliseconds
+const DRAFT = "course-mark-draft";
 
-/** @typedef {{ title: string, at: unknown, serial: number, position: string, answer: string, rubric: string, most: string,
- *   points: string | null, comment: string, comments: string[], left: [string, number][], news: string, stays: boolean }} Shown */
+/** @typedef {{ id: string, hasMoved: boolean, title: string, position: string, maxPoints: string, points: string,
+ *   comment: string, comments: string[], unmarked: [string, number][], news: string }} MarkingView */
 
 /** @param {{ model: any, el: HTMLElement }} widget */
 function render({ model, el }) {
   el.className = "marking-desk";
-  // Or JupyterLab would take the keys as its own. It looks no further up than whatever has the focus.
-  el.addEventListener("focusin", ({ target }) => /** @type {Element} */ (target).setAttribute("data-lm-suppress-shortcuts", ""));
   if (!model.get("view").title) {
     el.textContent = "There is nothing to mark in this folder.";
-    return;
+    return undefined;
   }
   el.innerHTML = LAYOUT;
   const part = (/** @type {string} */ selector) => /** @type {HTMLInputElement} */ (el.querySelector(selector));
   const [points, comment, menu, news] = ["input", "textarea", "select", ".news"].map(part);
-  let view = /** @type {Shown} */ ({});
-  let leaving = false; // until the next answer shows, nothing typed may be taken for it
+  let view = /** @type {MarkingView} */ (model.get("view"));
+  let lastSent = ""; // the fields as Python last heard of them
+  let isMoving = false; // until the next answer is shown, nothing that is typed may be taken for it
+  let timer = 0;
 
-  /** @param {number | string | null} go by so many answers, to a question, or nowhere */
-  function send(go) {
-    if (leaving) return;
-    const changed = points.value !== view.points || comment.value !== view.comment;
-    if (!changed && go === null) return;
-    leaving = points.readOnly = comment.readOnly = go !== null;
-    model.send({ at: view.at, go, mark: changed ? [points.value, comment.value] : null });
+  const fields = () => JSON.stringify([points.value, comment.value]);
+
+  /** @param {boolean} value */
+  function setMoving(value) {
+    isMoving = points.readOnly = comment.readOnly = value;
   }
 
-  /** @param {string} text @param {boolean} isProblem */
-  function tell(text, isProblem) {
-    leaving = points.readOnly = comment.readOnly = false;
+  /** @param {string | null} go where to move after saving, or null to stay @param {boolean} overwrite */
+  function send(go, overwrite = false) {
+    clearTimeout(timer);
+    const hasChanged = fields() !== lastSent;
+    if (isMoving || (!hasChanged && go === null)) return;
+    lastSent = fields();
+    setMoving(go !== null);
+    model.send({ item_id: view.id, go, typed: hasChanged ? [points.value, comment.value] : null, overwrite });
+  }
+
+  /** @param {string} text @param {boolean} isProblem @param {boolean} isConflict */
+  function tell(text, isProblem, isConflict = false) {
     news.textContent = text;
-    news.classList.toggle("doubt", isProblem);
-    menu.value = view.title;
+    news.classList.toggle("concern", isProblem);
+    part(".conflict").hidden = !isConflict;
   }
 
   function saveAndGoOn() {
     if (points.value.trim()) send("unmarked");
-    else if (!leaving) tell("Enter the points first.", true);
+    else if (!isMoving) tell("Enter the points first.", true);
   }
 
-  /** @param {string} text */
+  // The draft is kept in this tab, so a reload loses nothing, not even the last half second of typing.
+  function onTyping() {
+    sessionStorage.setItem(DRAFT, JSON.stringify({ id: view.id, points: points.value, comment: comment.value }));
+    clearTimeout(timer);
+    timer = setTimeout(() => send(null), PAUSE_BEFORE_SAVING);
+  }
+
+  function restoreDraft() {
+    const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "{}");
+    if (draft.id !== view.id) return;
+    [points.value, comment.value] = [draft.points, draft.comment];
+    if (fields() !== lastSent) tell("What you were typing is back. Press Enter to save it.", false);
+  }
+
+  /** @param {string | undefined} text */
   function reuse(text) {
-    if (leaving) return;
-    if (text && !comment.value.includes(text)) comment.value = `${comment.value}\n${text}`.trim();
+    if (isMoving || !text) return;
+    if (!comment.value.includes(text)) comment.value = `${comment.value}\n${text}`.trim();
     points.focus();
-    send(null);
+    onTyping();
   }
 
-  /** @param {string} text @param {number} number */
-  function commentButton(text, number) {
+  /** @param {string} text @param {number} index */
+  function commentButton(text, index) {
     const button = document.createElement("button");
-    button.textContent = number < 9 ? `${number + 1}. ${text}` : text;
+    button.textContent = index < 9 ? `${index + 1}. ${text}` : text;
     button.title = text;
     button.onmousedown = (event) => event.preventDefault();
     button.onclick = () => reuse(text);
     return button;
   }
 
-  function show() {
-    const before = view;
-    view = model.get("view");
-    menu.replaceChildren(...view.left.map(([title, n]) => new Option(`${title}: ${n} to mark`, title)));
-    part(".comments").replaceChildren(...view.comments.map(commentButton));
+  function showProgress() {
+    menu.replaceChildren(...view.unmarked.map(([title, n]) => new Option(`${title}: ${n} to mark`, title)));
     menu.value = view.title;
-    if (view.stays && leaving) return;
-    tell(view.news, false);
-    if (view.stays && before.serial) return;
-    part(".answer").innerHTML = view.answer;
-    part(".answer").scrollTop = 0;
-    if (view.rubric !== before.rubric) part(".rubric").innerHTML = view.rubric;
     part(".position").textContent = view.position;
-    part(".most").textContent = view.most;
-    [points.value, comment.value] = [view.points ?? "", view.comment];
+    part(".comments").replaceChildren(...view.comments.map(commentButton));
+    tell(view.news, false);
+  }
+
+  let rubricShown = "";
+  function showAnswer() {
+    const { student, rubric } = model.get("answer");
+    part(".answer").innerHTML = student;
+    part(".answer").scrollTop = 0;
+    if (rubric !== rubricShown) part(".rubric").innerHTML = rubricShown = rubric; // or it would lose its scroll
+    part(".max-points").textContent = view.maxPoints;
+    [points.value, comment.value] = [view.points, view.comment];
+    lastSent = fields();
+    setMoving(false);
     points.focus();
     points.select();
   }
 
-  el.onkeydown = (event) => {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (!el.contains(/** @type {Node} */ (event.target))) return;
     const digit = /^Digit([1-9])$/.exec(event.code);
+    const isInField = event.target === points || event.target === comment;
+    if (event.key === "Enter" && event.shiftKey) {
+      event.stopPropagation(); // or JupyterLab would run the cell. In the comment, the browser adds a line.
+      return;
+    }
     if (event.altKey && !event.ctrlKey && digit) reuse(view.comments[Number(digit[1]) - 1]);
-    else if (event.key === "PageDown" || event.key === "PageUp") send(event.key === "PageDown" ? 1 : -1);
-    else if (event.key === "Enter" && !event.shiftKey && (event.target === points || event.target === comment)) saveAndGoOn();
+    else if (event.key === "PageDown") send("next");
+    else if (event.key === "PageUp") send("previous");
+    else if (event.key === "Enter" && isInField && !event.isComposing) saveAndGoOn();
     else return;
     event.preventDefault();
     event.stopPropagation();
-  };
-  let pause = 0;
-  points.oninput = comment.oninput = () => {
-    const typedFor = view.at;
-    clearTimeout(pause);
-    pause = setTimeout(() => view.at === typedFor && send(null), 600);
-  };
+  }
+
+  // JupyterLab listens for keys on the document, so we must listen before that, on the window.
+  window.addEventListener("keydown", onKey, true);
+  // This keeps JupyterLab from taking ordinary letters as commands. It only looks at the focused element.
+  el.addEventListener("focusin", ({ target }) => /** @type {Element} */ (target).setAttribute("data-lm-suppress-shortcuts", ""));
+  points.oninput = comment.oninput = onTyping;
   menu.onchange = () => send(menu.value);
   part(".save").onclick = saveAndGoOn;
-  for (const by of [-1, 1]) part(`[data-go="${by}"]`).onclick = () => send(by);
-  model.on("change:view", show);
-  model.on("msg:custom", (/** @type {{ problem: string }} */ message) => {
-    view = { ...view, points: null }; // whatever is typed next has to be saved
-    tell(message.problem, true);
+  part(".previous").onclick = () => send("previous");
+  part(".next").onclick = () => send("next");
+  part(".overwrite").onclick = () => send("unmarked", true);
+  part(".discard").onclick = () => {
+    lastSent = fields();
+    send("unmarked");
+  };
+  model.on("change:view", () => {
+    view = model.get("view");
+    showProgress();
+    if (!view.hasMoved) return;
+    sessionStorage.removeItem(DRAFT);
+    showAnswer();
   });
-  show();
+  model.on("msg:custom", (/** @type {{ problem?: string, is_conflict?: boolean, warning?: string }} */ message) => {
+    if (message.problem) {
+      lastSent = ""; // what is in the fields has not been saved
+      setMoving(false);
+      menu.value = view.title;
+      tell(message.problem, true, message.is_conflict);
+    } else {
+      part(".warning").textContent = message.warning ?? "";
+      part(".warning").hidden = !message.warning;
+    }
+  });
+
+  showProgress();
+  showAnswer();
+  restoreDraft();
   setTimeout(() => {
     el.scrollIntoView();
     points.focus();
   }, 200); // once it is on the page
+  return () => window.removeEventListener("keydown", onKey, true);
 }
 
 export default { render };

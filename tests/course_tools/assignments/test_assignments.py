@@ -22,7 +22,7 @@ from course_tools.assignments import (
 )
 from course_tools.assignments.history import versions_of
 from course_tools.cli import main
-from course_tools.grading.notebook import calls_allowed, read_notebook
+from course_tools.grading.submission import read_submission
 from course_tools.publishing.build import exercise_files
 from course_utils.checks import cells
 from course_utils.checks.practice import TASKS
@@ -164,7 +164,7 @@ def test_a_syntax_error_in_an_answer_does_not_stop_run_all(tmp_path):
 @pytest.mark.parametrize("name", WEEKLY)
 def test_each_question_states_the_calls_that_its_tests_allow(name):
     assignment = ASSIGNMENTS[name]
-    rules = calls_allowed(assignment)
+    rules = assignment.calls_allowed
     for question in {question_of(grade_id(test)) for test in assignment.tests}:
         (stated,) = re.findall(r"you may call:\*\* (.*)", assignment.question_text(question))
         assert set(re.findall("`(.+?)`", stated)) == rules[question]
@@ -212,7 +212,9 @@ def test_a_short_cut_loses_its_points_unless_the_assignment_of_its_day_allowed_i
 )
 def test_work_on_a_released_assignment_is_graded_by_its_own_tests(name):
     released, versions = released_notebooks(), versions_of(ASSIGNMENTS[name])
-    notebook = read_notebook(nbformat.writes(released[f"exercises/{name}.ipynb"]).encode(), {name: versions})
+    notebook = read_submission(
+        nbformat.writes(released[f"exercises/{name}.ipynb"]).encode(), {name: versions}
+    )
     assert notebook.graded_as.version == Assignment(name, released[f"solutions/{name}.ipynb"]).version
 
 

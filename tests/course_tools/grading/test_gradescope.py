@@ -14,7 +14,8 @@ from tiny_course import (
 
 from course_tools import assignments
 from course_tools.cli import main
-from course_tools.grading import gradescope, sandbox
+from course_tools.grading import gradescope
+from course_tools.grading.running import sandbox
 from course_utils.paths import COURSE
 
 

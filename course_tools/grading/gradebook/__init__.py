@@ -1,0 +1,1 @@
+"""What a grading folder stores (records, marks and rosters), and the scores that follow from it."""

@@ -1,0 +1,1 @@
+"""The last stage: write the sheets, the uploads and the feedback pages from the gradebook."""

@@ -1,0 +1,1 @@
+"""The second stage: run each notebook against the tests, and decide which scores are final."""

@@ -1,0 +1,1 @@
+"""The file names and the sheets of Canvas, Moodle, Brightspace and Blackboard."""
