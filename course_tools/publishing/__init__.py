@@ -1,1 +1,1 @@
-"""What is made from `solutions/`: the exercises, the bundle, the printed test and the site."""
+"""Generate what students receive: the exercises, the bundle of the course, the printed test and the web site."""

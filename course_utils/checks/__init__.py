@@ -1,4 +1,9 @@
-"""Feedback on a student's functions."""
+"""Give students feedback on the functions that they write.
+
+`check` tests a practice function, and names the mistake if it recognises one. The practice tasks are in the
+modules whose names end in `_tasks`, and `task.py` explains how to write one. The other functions here are used
+by the graded cells of the assignments.
+"""
 
 from .calls import own_work
 from .cells import graded, once_written

@@ -1,4 +1,4 @@
-"""For the cells of an assignment that we provide: they report, and never stop the notebook."""
+"""Helpers for the cells that we provide in an assignment. They report errors without stopping the notebook."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,32 +11,37 @@ from .feedback import Feedback, describe
 
 
 def graded(test: Callable[[], None]) -> None:
-    """A decorator that runs a visible check at once. Grading runs it again, with further inputs."""
+    """Run the decorated test at once, and show whether it passed.
+
+    The feedback starts with the test's docstring. The grader runs the test again, and adds hidden inputs.
+    """
     title = (test.__doc__ or test.__name__).strip().rstrip(".")
     try:
         test()
     except NotImplementedError:
-        verdict = Feedback(False, f"{title}: not attempted.", attempted=False)
-    except NotAllowedError as refusal:
-        verdict = Feedback(False, f"{title}: not yet. {refusal}")
+        feedback = Feedback(False, f"{title}: not attempted.", attempted=False)
+    except NotAllowedError as error:
+        feedback = Feedback(False, f"{title}: not yet. {error}")
     except (Exception, SystemExit) as error:
-        verdict = Feedback(False, f"{title}: not yet. {describe(error).removeprefix('AssertionError: ')}")
+        feedback = Feedback(False, f"{title}: not yet. {describe(error).removeprefix('AssertionError: ')}")
     else:
-        verdict = Feedback(True, f"{title}: the visible check passes.")
-    display(verdict)
+        feedback = Feedback(True, f"{title}: the visible check passes.")
+    display(feedback)
 
 
 @contextmanager
 def once_written() -> Iterator[None]:
-    """Run a block that uses the student's functions, or say why it could not finish."""
+    """Run a `with` block that uses the student's functions. If the block fails, explain why instead of raising."""
     try:
         yield
     except NotImplementedError:
         plt.close()
         display(
-            Feedback(False, "This cell needs a function above that is not attempted yet.", attempted=False)
+            Feedback(
+                False, "This cell needs a function above that you have not attempted yet.", attempted=False
+            )
         )
-    except (Exception, SystemExit) as error:  # a wrong result can fail anywhere, even in the drawing
+    except (Exception, SystemExit) as error:  # A wrong result can cause any error, even while drawing.
         plt.close()
         advice = "This cell could not finish. It uses your functions, so look at their checks above."
         display(Feedback(False, f"{advice} {describe(error)}"))

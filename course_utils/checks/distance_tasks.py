@@ -1,4 +1,4 @@
-"""The practice functions of assignment 11."""
+"""Practice tasks on MDS, Isomap and Laplacian eigenmaps (assignment 11)."""
 
 from collections.abc import Callable
 from itertools import product
@@ -21,7 +21,10 @@ def _classical_mds(distances: Array, d: int) -> Array:
 
 
 def _distance_inputs() -> list[tuple[Any, ...]]:
-    """The last are the distances round a ring road. One negative eigenvalue outweighs the third positive."""
+    """Return the inputs. The last one holds the distances between stops on a ring road.
+
+    Those distances give a negative eigenvalue that is larger, in absolute value, than the third positive one.
+    """
     few, more = sample(5, 3), sample(9, 4, 1)
     stops = np.array([0, 9, 21, 30, 44, 52, 66, 75, 89])
     apart = abs(stops[:, None] - stops).astype(float)
@@ -29,11 +32,17 @@ def _distance_inputs() -> list[tuple[Any, ...]]:
 
 
 def _axes(
-    distances: Array, d: int, *, power: int = 2, scale: float = 0.5, by_size: bool = False, step: int = 1
+    distances: Array,
+    d: int,
+    *,
+    power: int = 2,
+    scale: float = 0.5,
+    by_absolute_value: bool = False,
+    step: int = 1,
 ) -> Array:
-    """Classical MDS of `distances**power`, with each eigenvector times its eigenvalue to the `scale`."""
+    """Return classical MDS of `distances**power`, with each eigenvector multiplied by its `eigenvalue**scale`."""
     values, vectors = np.linalg.eigh(mds.double_center(distances**power))
-    top = np.argsort(-abs(values) if by_size else -values)[:d][::step]
+    top = np.argsort(-abs(values) if by_absolute_value else -values)[:d][::step]
     return vectors[:, top] * abs(values[top]) ** scale
 
 
@@ -42,7 +51,7 @@ def _shortest_paths(lengths: Array) -> Array:
 
 
 def _graph_inputs() -> list[tuple[Any, ...]]:
-    """Chains through the points in a shuffled order, each with a long link that is not worth taking."""
+    """Return graphs that join the points in a shuffled chain. Each also has one edge that is longer than a detour."""
     inputs = []
     for n_points in 5, 7, 12:
         rng = np.random.default_rng(n_points)
@@ -54,11 +63,12 @@ def _graph_inputs() -> list[tuple[Any, ...]]:
     return inputs
 
 
-def _one_stop(lengths: Array) -> Array:
+def _paths_of_two_edges(lengths: Array) -> Array:
     return (lengths[:, :, None] + lengths).min(axis=1)
 
 
-def _stops_innermost(lengths: Array) -> Array:
+def _paths_with_loops_in_wrong_order(lengths: Array) -> Array:
+    """Run the Floyd-Warshall algorithm with the loop over the intermediate points innermost, which is wrong."""
     paths = lengths.copy()
     for i, j in product(range(len(paths)), repeat=2):
         paths[i, j] = (paths[i] + paths[:, j]).min()
@@ -70,7 +80,7 @@ def _graph_laplacian(neighbors: Array) -> Array:
 
 
 def _laplacian_of(weights: Callable[[Array], Array], axis: int = 1) -> Symptom:
-    """The result is the Laplacian of `weights(chosen)`, where `chosen[i, j]` is 1 if i chose j."""
+    """Return the symptom that the result is the Laplacian of `weights(chosen)`. `chosen[i, j]` is 1 if i chose j."""
 
     def wrong(neighbors: Array) -> Array:
         W = weights(graph(neighbors).toarray())
@@ -85,11 +95,11 @@ TASKS = {
         _distance_inputs,
         "an N x d embedding",
         {
-            "The distances are not squared. Only a squared distance multiplies out into dot products.": [
+            "The distances are not squared. Only a squared distance can be expanded into dot products.": [
                 like(_axes, power=1)
             ],
-            "The shape is right, but √2 times too large, as if B were doubled. How many times does the dot "
-            "product appear in a squared distance?": [times(np.sqrt(2))],
+            "The embedding has the right form, but it is √2 times too large, as if B were doubled. How many "
+            "times does the dot product appear in a squared distance?": [times(np.sqrt(2))],
             "These are unit eigenvectors, so the embedding has lost the units of the distances. Give each axis "
             "the length that makes Y Yᵀ match B.": [like(_axes, scale=0)],
             "Each axis has its eigenvalue as its length. Y Yᵀ would then hold that eigenvalue squared.": [
@@ -99,7 +109,7 @@ TASKS = {
                 like(_axes, step=-1)
             ],
             "An axis comes from a negative eigenvalue. Sorting by size, as an SVD does, loses the signs: "
-            "only a positive eigenvalue can give coordinates.": [like(_axes, by_size=True)],
+            "only a positive eigenvalue can give coordinates.": [like(_axes, by_absolute_value=True)],
         },
         r"sklearn\.(manifold|decomposition)\..*|" + ours(mds.fit, mds.double_center, mds.embed, pca.fit),
         same_directions,
@@ -109,14 +119,17 @@ TASKS = {
         _graph_inputs,
         "N x N lengths of paths",
         {
-            "These paths have at most two links. Each improvement must build on the paths found so far, "
-            "and not on the links alone.": [like(_one_stop)],
-            "Each pair is settled once and for all, before the paths that it needs are known. Let every pair "
-            "try one stop before any pair tries the next.": [like(_stops_innermost)],
-            "These count the links on a path. Add up their lengths.": [like(dijkstra, unweighted=True)],
-            "A pair with a direct link always keeps that link's length. Here a detour can be shorter.": [
-                like(lambda lengths: np.where(np.isfinite(lengths), lengths, dijkstra(lengths)))
+            "These paths have at most two edges. Each improvement must use the shortest paths found so far, and "
+            "not only the original edges.": [like(_paths_of_two_edges)],
+            "Each pair is finished before the paths that it needs are known. Check the order of your loops: "
+            "every pair should try one intermediate point before any pair tries the next.": [
+                like(_paths_with_loops_in_wrong_order)
             ],
+            "These numbers count the edges on each path. Add up the lengths of the edges instead.": [
+                like(dijkstra, unweighted=True)
+            ],
+            "A pair with a direct edge always keeps the length of that edge. In this graph, a detour can be "
+            "shorter.": [like(lambda lengths: np.where(np.isfinite(lengths), lengths, dijkstra(lengths)))],
         },
         SCIPY_GRAPHS + "|" + ours(isomap.geodesic_distances, isomap.fit),
     ),
@@ -125,21 +138,21 @@ TASKS = {
         lambda: [(np.array([[1], [0], [1], [2]]),), (nearest_neighbors(sample(9, 3), 3),)],
         "N x N",
         {
-            "The weights are not symmetric. A link belongs to both of its ends, whichever chose it.": [
+            "The weights are not symmetric. An edge has the same weight at both of its ends, whichever end "
+            "chose the other.": [
                 _laplacian_of(weights, axis) for weights in (np.array, np.transpose) for axis in (0, 1)
             ],
-            "A choice that is not returned has the weight 1. It should count half as much as a mutual one.": [
-                _laplacian_of(lambda chosen: np.maximum(chosen, chosen.T))
+            "An edge that only one of its ends chose has the weight 1. It should have half the weight of an "
+            "edge that both ends chose.": [_laplacian_of(lambda chosen: np.maximum(chosen, chosen.T))],
+            "Only mutual neighbours are joined. An edge that only one of its ends chose should have the weight "
+            "1/2.": [_laplacian_of(lambda chosen: chosen * chosen.T)],
+            "Every entry is twice what it should be. An edge that both ends chose should have the weight 1.": [
+                times(2)
             ],
-            "Only mutual choices are linked. A choice that is not returned still has the weight 1/2.": [
-                _laplacian_of(lambda chosen: chosen * chosen.T)
-            ],
-            "Every entry is twice too large. A mutual link should have the weight 1.": [times(2)],
-            "The sign is reversed, so every cost would be negative. The degrees are the positive part.": [
-                times(-1)
-            ],
-            "The diagonal holds K for everyone. A degree also depends on who chose the point: each row of L "
-            "must sum to 0.": [
+            "The sign is reversed, so every cost would be negative. The degrees on the diagonal should be "
+            "positive.": [times(-1)],
+            "The diagonal holds K for every point. A point's degree also depends on how many points chose it. "
+            "Each row of L must sum to 0.": [
                 like(lambda lists: lists.shape[1] * np.eye(len(lists)) - eigenmaps.adjacency(lists).toarray())
             ],
         },

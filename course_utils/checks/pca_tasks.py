@@ -15,7 +15,7 @@ ROWS_AS_VARIABLES = (
     "Your entries compare two rows, so the rows were taken as the variables. Rows are points: each entry "
     "should compare two columns. Where does the transpose belong?"
 )
-Choice = Callable[[Array, int], Array]  # from C and k to k of its eigenvalues
+EigenvalueChoice = Callable[[Array, int], Array]  # takes C and k, and returns k of the eigenvalues of C
 
 
 def _tables() -> list[tuple[Any, ...]]:
@@ -27,15 +27,15 @@ def _tables() -> list[tuple[Any, ...]]:
 
 
 def _products_of(deviations: Callable[[Array], Array]) -> list[Symptom]:
-    """The mean products of these columns, with either divisor."""
+    """Return the symptoms of multiplying the columns of `deviations(X)`, and dividing by either N or N - 1."""
 
-    def wrong(X: Array, less: int) -> Array:
-        return deviations(X).T @ deviations(X) / (len(X) - less)
+    def wrong(X: Array, ddof: int) -> Array:
+        return deviations(X).T @ deviations(X) / (len(X) - ddof)
 
-    return [like(wrong, less=less) for less in (0, 1)]
+    return [like(wrong, ddof=ddof) for ddof in (0, 1)]
 
 
-def _ratio(X: Array) -> float:
+def _n_minus_1_over_n(X: Array) -> float:
     return (len(X) - 1) / len(X)
 
 
@@ -45,7 +45,8 @@ def _principal_components(X: Array, k: int) -> tuple[Array, Array]:
 
 
 def _component_inputs() -> list[tuple[Any, ...]]:
-    # Variances that rise with the column make eig return them unsorted; few rows make it go complex.
+    # If the later columns have the larger variances, eig returns them unsorted. If a table has fewer rows than
+    # columns, eig returns complex numbers. These inputs reveal both problems.
     rising = sample(12, 4, 3) * [1, 2, 4, 8]
     return [
         (sample(5, 3, 1), 2),
@@ -60,9 +61,9 @@ def _same_components(got: Any, expected: Any) -> bool:
     return len(got) == 2 and same_directions(got[0].T, expected[0].T) and close(got[1], expected[1])
 
 
-def _not_centered(X: Array, k: int, less: int) -> tuple[Array, Array]:
+def _not_centered(X: Array, k: int, ddof: int) -> tuple[Array, Array]:
     _, singular_values, axes = np.linalg.svd(X)
-    return axes[:k], singular_values[:k] ** 2 / (len(X) - less)
+    return axes[:k], singular_values[:k] ** 2 / (len(X) - ddof)
 
 
 def _largest(C: Array, k: int) -> Array:
@@ -85,22 +86,23 @@ def _first_of_eig(C: Array, k: int) -> Array:
     return np.linalg.eig(C)[0].real[:k]
 
 
-def _picks(vectors: Choice, values: Choice) -> Symptom:
-    """The rows are eigenvectors for one choice of eigenvalues, and the variances are another choice.
+def _picks_eigenpairs(vectors: EigenvalueChoice, values: EigenvalueChoice) -> Symptom:
+    """Return the symptom that `vectors` chose the student's eigenvectors, and `values` chose the variances.
 
-    It tests C v = λ v, since the eigenvectors of a repeated eigenvalue, such as 0, are not unique.
+    The symptom tests whether C v = λ v. It cannot compare the eigenvectors directly, because those of a repeated
+    eigenvalue, such as 0, are not unique.
     """
 
     def symptom(a: Attempt) -> bool:
         (rows, variances), C, k = a.got, pca.covariance(a.args[0]), a.args[1]
-        misses = np.r_[(rows @ C - vectors(C, k)[:, None] * rows).ravel(), variances - values(C, k)]
-        return close(rows @ rows.T, np.eye(k)) and abs(misses).max() < 1e-8 * C.trace()
+        errors = np.r_[(rows @ C - vectors(C, k)[:, None] * rows).ravel(), variances - values(C, k)]
+        return close(rows @ rows.T, np.eye(k)) and abs(errors).max() < 1e-8 * C.trace()
 
     return symptom
 
 
-def _sliced_across(columns: slice, rows: slice) -> Symptom:
-    """The result is k rows of the matrix whose *columns* are the eigenvectors, whatever their signs."""
+def _sliced_along_wrong_axis(columns: slice, rows: slice) -> Symptom:
+    """Return the symptom that the result is k rows of the matrix whose *columns* are the eigenvectors."""
 
     def symptom(a: Attempt) -> bool:
         values, vectors = np.linalg.eigh(pca.covariance(a.args[0]))
@@ -112,7 +114,7 @@ def _sliced_across(columns: slice, rows: slice) -> Symptom:
 
 
 def _variances_are(wrong: Callable[[Array, Array], Array]) -> Symptom:
-    """The right directions, with `wrong(right variances, X)` beside them."""
+    """Return the symptom that the directions are right, but the variances are `wrong(right variances, X)`."""
     return lambda a: a.agrees(a.got, (a.expected[0], wrong(a.expected[1], a.args[0])))
 
 
@@ -125,6 +127,7 @@ def _standardize_like(X_train: Array, X_new: Array) -> Array:
 
 
 def _scaled(X: Array, mean_from: Array, spread_from: Array, ddof: int = 1) -> Array:
+    """Standardise X with the column means of one table and the standard deviations of another."""
     return (X - mean_from.mean(axis=0)) / spread_from.std(axis=0, ddof=ddof)
 
 
@@ -145,7 +148,7 @@ def _train_and_new() -> list[tuple[Any, ...]]:
     return [(sample(5, 3), sample(2, 3, 1) + 1), (sample(9, 4, 2), sample(1, 4, 3))]
 
 
-UP, DOWN = slice(None), slice(None, None, -1)
+ASCENDING, DESCENDING = slice(None), slice(None, None, -1)
 
 TASKS = {
     "covariance_matrix": Task(
@@ -154,13 +157,12 @@ TASKS = {
         "a D x D matrix",
         {
             ROWS_AS_VARIABLES: [*_products_of(lambda X: pca.center(X).T), like(np.cov)],
-            "Every entry is too small by (N - 1)/N, as when you divide by N. The sample's own mean sits "
-            "closer to its points than the true mean does: what divisor makes up for that?": [
-                like(lambda X: pca.covariance(X) * _ratio(X))
+            "Every entry is too small by the factor (N - 1)/N, as when you divide by N. The points are closer "
+            "to their own mean than to the true mean. Which divisor corrects for that?": [
+                like(lambda X: pca.covariance(X) * _n_minus_1_over_n(X))
             ],
-            "These are sums of products. A covariance is their average: the division is missing.": [
-                like(lambda X: pca.covariance(X) * (len(X) - 1))
-            ],
+            "These are sums of products. A covariance is the average of the products, so the division is "
+            "missing.": [like(lambda X: pca.covariance(X) * (len(X) - 1))],
             "The data is not centred. Covariance multiplies deviations from each column's mean, so adding "
             "5 to X should change nothing.": _products_of(lambda X: X),
             "The mean is taken over the wrong axis. You need one mean per column, not one per row or one "
@@ -181,15 +183,14 @@ TASKS = {
         "a D x D matrix",
         {
             ROWS_AS_VARIABLES: [like(np.corrcoef), *_products_of(lambda X: pca.standardize(X).T)],
-            "This is still the covariance. Correlation has no units: divide out both features' spreads.": [
-                like(pca.covariance)
-            ],
+            "This is still the covariance. A correlation has no units, so divide each entry by the spreads of "
+            "both of its features.": [like(pca.covariance)],
             "The diagonal is not 1, because one step divides by N and another by N - 1. What does np.std "
             "divide by?": [
-                like(lambda X, power: pca.correlation(X) * _ratio(X) ** power, power=power)
+                like(lambda X, power: pca.correlation(X) * _n_minus_1_over_n(X) ** power, power=power)
                 for power in (1, -1)
             ],
-            "You divide by variances. The units cancel only against standard deviations.": [
+            "You divide by variances. To cancel the units, you need the standard deviations.": [
                 like(lambda X, ddof: pca.covariance(X / X.var(axis=0, ddof=ddof)), ddof=ddof)
                 for ddof in (0, 1)
             ],
@@ -204,23 +205,29 @@ TASKS = {
             "The components are in the columns of your result. Return one component per row.": [
                 lambda a: same_directions(a.got[0], a.expected[0].T)
             ],
-            "The data is not centred, so your first component points from the origin to the cloud, not "
-            "along it. Variance is measured from the mean.": [
-                like(_not_centered, less=less) for less in (0, 1)
+            "The data is not centred, so your first component points from the origin to the cloud of points, "
+            "instead of along the cloud. Variance is measured from the mean.": [
+                like(_not_centered, ddof=ddof) for ddof in (0, 1)
             ],
-            "These are the directions of least variance. PCA wants those of most. In which order does your "
-            "routine return them?": [_picks(choice, choice) for choice in (_smallest, _smallest_last)],
+            "These are the directions of least variance, but PCA needs the directions of most variance. In "
+            "which order does your eigenvalue function return them?": [
+                _picks_eigenpairs(choice, choice) for choice in (_smallest, _smallest_last)
+            ],
             "These are the right components, in reverse order. The largest variance comes first.": [
-                _picks(_largest_last, _largest_last)
+                _picks_eigenpairs(_largest_last, _largest_last)
             ],
-            "The eigenvalues are unsorted: they are the first k that eig gives, and it promises no order. "
-            "Order them, and their eigenvectors with them.": [_picks(_first_of_eig, _first_of_eig)],
+            "The eigenvalues are unsorted. They are the first k that eig returns, and eig does not sort them. "
+            "Sort the eigenvalues, and put the eigenvectors in the same order.": [
+                _picks_eigenpairs(_first_of_eig, _first_of_eig)
+            ],
             "Each of your rows takes one entry from every eigenvector: the matrix is sliced along the wrong "
             "axis. eigh and eig put each direction in a column, but the SVD's Vt has each in a row.": [
-                _sliced_across(columns, rows) for columns, rows in product((UP, DOWN), repeat=2)
+                _sliced_along_wrong_axis(columns, rows)
+                for columns, rows in product((ASCENDING, DESCENDING), repeat=2)
             ],
-            "The variances are right, but the eigenvectors are not sorted with them. Apply one order to both.": [
-                _picks(choice, _largest) for choice in (_smallest, _largest_last, _first_of_eig)
+            "The variances are right, but the eigenvectors are not sorted with them. Put both in the same "
+            "order.": [
+                _picks_eigenpairs(choice, _largest) for choice in (_smallest, _largest_last, _first_of_eig)
             ],
             "The directions are right, but these are singular values or standard deviations, not variances. "
             "How does a variance follow from them?": [
@@ -233,7 +240,7 @@ TASKS = {
                 _variances_are(lambda v, X: v / pca.covariance(X).trace()),
             ],
             "The directions are right, but the sums of squares are not divided by N - 1.": [
-                _variances_are(lambda v, X: v * _ratio(X)),
+                _variances_are(lambda v, X: v * _n_minus_1_over_n(X)),
                 _variances_are(lambda v, X: v * (len(X) - 1)),
             ],
         },
@@ -245,9 +252,8 @@ TASKS = {
         lambda: [(X, pca.fit(X, k).components) for X, k in [(sample(4, 3), 1), (sample(9, 5, 1), 3)]],
         "N x D, in the units of X",
         {
-            "These are the scores. Go back from them: each score says how much of its component to add.": [
-                like(lambda X, V: pca.center(X) @ V.T)
-            ],
+            "These are the scores. Now turn them back into points: each score says how much of its component to "
+            "add.": [like(lambda X, V: pca.center(X) @ V.T)],
             "The result is centred on the origin. The mean that you took away has to be added back.": [
                 like(lambda X, V: pca.center(X) @ V.T @ V)
             ],
@@ -264,8 +270,8 @@ TASKS = {
         _train_and_new,
         "an array of the shape of X_new",
         {
-            "The new rows supply their own mean or spread. Both must come from the training rows, or the "
-            "same client would get different numbers in different company.": [
+            "The new rows are scaled by their own mean or spread. Both must come from the training rows. "
+            "Otherwise a client's numbers would depend on which other new clients are in the table.": [
                 like(wrong, ddof=ddof)
                 for ddof in (0, 1)
                 for wrong in (
@@ -278,10 +284,10 @@ TASKS = {
             "rows have entered the fit.": [
                 like(lambda train, new: _standardize_like(np.vstack([train, new]), new))
             ],
-            "The standard deviation divides by N. This course divides by N - 1.": [
+            "Your standard deviation divides by N. In this course, it divides by N - 1.": [
                 like(lambda train, new: _scaled(new, train, train, ddof=0))
             ],
-            "You divide by the variance. The units cancel only against the standard deviation.": [
+            "You divide by the variance. To cancel the units, you need the standard deviation.": [
                 like(lambda train, new: (new - train.mean(axis=0)) / train.var(axis=0, ddof=1))
             ],
         },
@@ -292,14 +298,13 @@ TASKS = {
         _share_inputs,
         "a whole number",
         {
-            "It is always one too few. Is it a position, counted from 0, or a count that stops just short of "
-            "the share?": [lambda a: close(a.got, a.expected - 1)],
+            "The result is always one too few. Did you return a position, which is counted from 0? Or did you "
+            "stop counting just before the share is reached?": [lambda a: close(a.got, a.expected - 1)],
             "The variances are compared with the share directly. Turn them into shares of their total.": [
                 like(lambda variances, share: np.searchsorted(np.cumsum(variances), share) + 1)
             ],
-            "It is one too many where the share is reached exactly. That is already enough.": [
-                like(lambda variances, share: _components_needed(variances, share + 1e-9))
-            ],
+            "The result is one too many when the share is reached exactly. Reaching the share exactly is "
+            "enough.": [like(lambda variances, share: _components_needed(variances, share + 1e-9))],
         },
         LIBRARY_PCA,
     ),
@@ -308,8 +313,10 @@ TASKS = {
         lambda: [(train, new, pca.fit(train, 2).components) for train, new in _train_and_new()],
         "a row of scores per new point",
         {
-            "The new rows are centred on their own mean, so a point's scores would depend on its company. "
-            "Scores are measured from the training mean.": [like(lambda _, new, V: pca.center(new) @ V.T)],
+            "The new rows are centred on their own mean, so a point's scores would depend on the other new "
+            "points. Scores are measured from the mean of the training rows.": [
+                like(lambda _, new, V: pca.center(new) @ V.T)
+            ],
             "The new rows are not centred. Scores are measured from the training mean.": [
                 like(lambda _, new, V: new @ V.T)
             ],

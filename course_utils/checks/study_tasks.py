@@ -11,7 +11,7 @@ from .task import Symptom, Task, like, ours, sample, times, unit_sums
 
 
 def _counts() -> list[Array]:
-    """No row or column is empty, and the columns differ in how many rows have them."""
+    """Return tables in which no row or column is all zeros, and the columns have different numbers of zeros."""
     return [
         np.array([[3, 0, 1], [1, 2, 0], [5, 0, 0], [2, 7, 4]]),
         np.array([[0, 2, 1, 0, 6], [4, 0, 3, 0, 1], [1, 0, 2, 9, 0]]),
@@ -19,7 +19,7 @@ def _counts() -> list[Array]:
 
 
 def _cells() -> list[tuple[Any, ...]]:
-    """The totals count genes that are not in the table."""
+    """Return the inputs for `log_normalize`. Each total also includes genes that are not in the table."""
     first, second = _counts()
     return [(first, np.array([10, 40, 25, 50]), 20), (second, np.array([90, 30, 45]), 100)]
 
@@ -29,6 +29,7 @@ def _log_normalize(counts: Array, totals: Array, target: float) -> Array:
 
 
 def _scaled_then(finish: Callable[[Array], Array]) -> Symptom:
+    """Return the symptom that the counts are normalised correctly, but then `finish` is applied instead of log1p."""
     return like(lambda counts, totals, target: finish(counts / totals[:, None] * target))
 
 
@@ -52,13 +53,13 @@ TASKS = {
             "Each row is divided by its own sum. The table has only some of the genes: use the totals.": [
                 like(lambda counts, _, target: np.log1p(unit_sums(counts) * target))
             ],
-            "The counts are not normalised, so a deeper cell has larger values. Use its total.": [
-                like(lambda counts, *_: np.log1p(counts))
-            ],
-            "The target is not used. Shares are so small that log(1 + x) hardly bends them.": [
+            "The counts are not normalised, so a cell with a larger total count gets larger values. Divide each "
+            "row by the cell's total.": [like(lambda counts, *_: np.log1p(counts))],
+            "The target is not used. Without it, the shares are so small that log(1 + x) hardly changes them.": [
                 like(lambda counts, totals, _: _log_normalize(counts, totals, 1))
             ],
-            "The logarithm is taken before normalising. It then no longer cancels the depth.": [
+            "The logarithm is taken before normalising. Dividing by the total then no longer cancels the "
+            "sequencing depth.": [
                 like(lambda counts, totals, target: np.log1p(counts) / totals[:, None] * target)
             ],
             "The counts are normalised, but the logarithm is missing.": [_scaled_then(lambda x: x)],
@@ -75,9 +76,8 @@ TASKS = {
         lambda: [(counts,) for counts in _counts()],
         "N x D, like the counts",
         {
-            "The weight uses how often a term occurs in all. It should use how many rows contain it.": [
-                like(lambda counts: counts * np.log(len(counts) / counts.sum(axis=0)))
-            ],
+            "The weight uses the total number of times that a term occurs. It should use how many rows contain "
+            "it.": [like(lambda counts: counts * np.log(len(counts) / counts.sum(axis=0)))],
             "The sign is reversed, as when the fraction is upside down. A rare term should weigh most.": [
                 times(-1)
             ],
@@ -103,9 +103,8 @@ TASKS = {
                 like(lambda X: 1 - _cosine_distances(X))
             ],
             "The dot products are not divided by the lengths of the rows.": [like(lambda X: 1 - X @ X.T)],
-            "The columns are scaled to length 1. It is each row's length that should not count.": [
-                like(lambda X: 1 - unit_rows(X.T).T @ unit_rows(X.T))
-            ],
+            "The columns are scaled to length 1. The cosine ignores the length of each row, so scale the rows "
+            "instead.": [like(lambda X: 1 - unit_rows(X.T).T @ unit_rows(X.T))],
             "The dot products are divided by the squared lengths. A length needs the square root.": [
                 like(lambda X: 1 - X @ X.T / np.outer((X**2).sum(axis=1), (X**2).sum(axis=1)))
             ],

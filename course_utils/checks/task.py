@@ -1,4 +1,8 @@
-"""What a practice task is: inputs, a reference, and the mistakes that it knows by their symptoms."""
+"""The parts of a practice task: its inputs, a correct solution, and the mistakes that it can recognise.
+
+A mistake is recognised by its *symptom*, which is a function that looks at the student's result. Most symptoms
+are made with `like` or `times`. The others are written as `lambda a: ...`, where `a` is an `Attempt`.
+"""
 
 import re
 from collections.abc import Callable
@@ -12,7 +16,7 @@ from .calls import full_name
 
 
 def close(got: Array, expected: Any, tolerance: float = 1e-6) -> bool:
-    """The same shape, and the same values up to rounding. A NaN matches only a NaN."""
+    """Return True if both have the same shape, and their values are equal up to rounding. NaN equals only NaN."""
     scale = np.max(np.abs(expected), initial=0, where=np.isfinite(expected))
     return np.shape(got) == np.shape(expected) and bool(
         np.allclose(got, expected, 0, tolerance * scale + 1e-12, equal_nan=True)
@@ -20,24 +24,27 @@ def close(got: Array, expected: Any, tolerance: float = 1e-6) -> bool:
 
 
 def same_directions(got: Array, expected: Array) -> bool:
-    """Each column is the expected one, or its negative."""
+    """Return True if each column equals the expected column or its negative."""
     return got.shape == expected.shape and close(got * np.sign((got * expected).sum(axis=0)), expected, 1e-4)
 
 
 def unit_sums(rows: Array) -> Array:
-    """Each row divided by its sum."""
+    """Divide each row by its sum."""
     return rows / rows.sum(axis=1, keepdims=True)
 
 
 def sample(n_rows: int, n_columns: int, seed: int = 0) -> Array:
-    """Short numbers with no ties and no zero means, on which mistakes show."""
+    """Return a random table for testing. Its numbers have two decimals, so they are easy to read.
+
+    The columns have different spreads and their means are not 0, so that a mistake changes the result.
+    """
     spread = np.arange(1, n_columns + 1) ** 0.7
     return (np.random.default_rng(seed).normal(size=(n_rows, n_columns)) * spread + 2 * spread).round(2)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """One call of the student's function. `got` is None if the call raised `error`."""
+    """One call of the student's function, with its arguments. If the call raised `error`, then `got` is None."""
 
     args: tuple[Any, ...]
     got: Any
@@ -46,34 +53,41 @@ class Attempt:
     agrees: Callable[[Any, Any], bool]
 
 
-Symptom = Callable[[Attempt], Any]  # is the result just what one way of making a mistake gives?
+#: A symptom takes an attempt, and returns True if its result is exactly what a certain mistake would give.
+Symptom = Callable[[Attempt], Any]
 
 
 @dataclass(frozen=True)
 class Task:
-    """`inputs` go from small to large. `mistakes` maps a diagnosis to a symptom for each route to it.
+    """One practice task.
 
-    A diagnosis is given only if one of its symptoms shows on every input, so their order decides nothing.
+    A diagnosis is given only if one of its symptoms shows on every input. The order of the mistakes does not matter.
     """
 
+    #: a correct solution
     reference: Callable[..., Any]
+    #: returns the arguments for each call, from the smallest input to the largest
     inputs: Callable[[], list[tuple[Any, ...]]]
+    #: a description of the right result, which completes the sentence "It should be ..."
     returns: str
+    #: for each diagnosis (the message for the student), a symptom for each way of making that mistake
     mistakes: dict[str, list[Symptom]]
-    ready_made: str  # a pattern for the library functions that would do the whole task
+    #: a regular expression for the full names of the library functions that would do the whole task
+    ready_made: str
+    #: `agrees(got, expected)` returns True if the student's result counts as equal to the expected result
     agrees: Callable[[Any, Any], bool] = close
 
 
 def ours(*functions: Callable[..., Any]) -> str:
-    """The pattern for a call of one of our own functions, wherever in the package it is defined."""
+    """Return a regular expression that matches the full name of each of these functions from `course_utils`."""
     return "|".join(re.escape(full_name(function)) for function in functions)
 
 
 def like(wrong: Callable[..., Any], **options: Any) -> Symptom:
-    """The symptom of giving what this faulty function gives."""
+    """Return the symptom that the result equals `wrong(*args, **options)`, where `wrong` makes the mistake."""
     return lambda a: a.agrees(a.got, wrong(*a.args, **options))
 
 
 def times(factor: float) -> Symptom:
-    """The symptom of being off by a constant factor."""
+    """Return the symptom that the result is `factor` times the expected result."""
     return lambda a: a.agrees(a.got, factor * a.expected)

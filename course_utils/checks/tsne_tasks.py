@@ -13,16 +13,17 @@ from ..distances import squared_distances
 from .task import Attempt, Symptom, Task, close, like, ours, sample, times, unit_sums
 
 LIBRARY_TSNE = r"(sklearn\.manifold|openTSNE)\..*|"
-MIXED_BASES = (np.log(2), 1 / np.log(2))  # the power to which mixing bits and nats raises a perplexity
+# Mixing up the bases 2 and e raises a perplexity to one of these powers.
+MIXED_BASES = (np.log(2), 1 / np.log(2))
 
 
 def _conditional_inputs() -> list[tuple[Any, ...]]:
-    """The last differs from the one before it in its units alone."""
+    """Return the inputs. The last table is the one before it times 255, to reveal problems with large numbers."""
     return [(sample(6, 3), 2.5), (sample(14, 4, 1), 5), (sample(12, 5, 2), 4), (255 * sample(12, 5, 2), 4)]
 
 
 def _same_rows(got: Array, expected: Array) -> bool:
-    """Loose enough for any sensible stopping rule in the search for sigma."""
+    """Return True if the rows agree. The tolerance allows any sensible stopping rule in the search for sigma."""
     return (
         close(got, expected, 0.015)
         and np.allclose(got.sum(axis=1), 1)
@@ -35,15 +36,18 @@ def _perplexities(rows: Array) -> Array:
     return np.exp(entropy(rows, axis=1))
 
 
-def _is_large(a: Attempt) -> bool:
+def _has_large_numbers(a: Attempt) -> bool:
     return a.args[0].max() > 255
 
 
-def _unless_underflow(*symptoms: Symptom) -> list[Symptom]:
-    """Each symptom, or else the NaN that unguarded code gives on the large numbers, whatever its mistake."""
+def _or_underflow(*symptoms: Symptom) -> list[Symptom]:
+    """Return these symptoms, changed so that they also accept NaN for the input with large numbers.
+
+    Code that does not prevent underflow gives NaN for that input, whatever other mistake it makes.
+    """
 
     def allowing_nan(symptom: Symptom) -> Symptom:
-        return lambda a: (_is_large(a) and np.isnan(a.got).any()) or symptom(a)
+        return lambda a: (_has_large_numbers(a) and np.isnan(a.got).any()) or symptom(a)
 
     return [*map(allowing_nan, symptoms)]
 
@@ -57,13 +61,17 @@ def _without_squares(X: Array, perplexity: float) -> Array:
 
 
 def _betas(a: Attempt) -> Array:
-    """The 1 / (2 sigma^2) of each row, from its two nearest neighbours; infinite if the second gets 0."""
+    """Return 1 / (2 sigma^2) for each row of the student's result, computed from the two nearest neighbours.
+
+    The value is infinite if the second neighbour has a probability of 0.
+    """
     squared = squared_distances(a.args[0])
     rows, (first, second) = np.arange(len(squared)), np.argsort(squared)[:, 1:3].T
     return np.log(a.got[rows, first] / a.got[rows, second]) / (squared[rows, second] - squared[rows, first])
 
 
 def _is_gaussian(a: Attempt, betas: Array) -> bool:
+    """Return True if each row of the student's result is a normalised Gaussian kernel with that row's beta."""
     squared = squared_distances(a.args[0]) + np.diag(np.full(len(a.args[0]), np.inf))
     gaps = squared - squared.min(axis=1, keepdims=True)
     gaussian = unit_sums(np.exp(-betas.clip(1e-300, 1e300)[:, None] * gaps))
@@ -71,8 +79,10 @@ def _is_gaussian(a: Attempt, betas: Array) -> bool:
 
 
 def _one_sigma(a: Attempt) -> bool:
+    """Return True if all the rows of the student's result have the same bandwidth."""
     beta = _betas(a).min()
-    is_ordinary = 0 < beta < np.inf or _is_large(a)  # a runaway search also ends alike in every row
+    # A search that diverges also ends with the same beta (0 or infinity) in every row, but is another mistake.
+    is_ordinary = 0 < beta < np.inf or _has_large_numbers(a)
     return is_ordinary and _is_gaussian(a, np.full(len(a.got), beta))
 
 
@@ -81,26 +91,31 @@ def _mixed_bases(power: float) -> Symptom:
 
 
 def _search_fails(a: Attempt) -> bool:
-    """Gaussian rows whose bandwidths no other known mistake explains. In large units they may be extreme."""
+    """Return True if the rows are Gaussian, but their bandwidths are wrong in a way that no other mistake explains.
+
+    For the input with large numbers, any bandwidths are accepted, because a failed search can give extreme ones.
+    """
     explained = _one_sigma(a) or any(_mixed_bases(power)(a) for power in MIXED_BASES)
-    return _is_gaussian(a, _betas(a)) and (_is_large(a) or not (explained or a.agrees(a.got, a.expected)))
+    return _is_gaussian(a, _betas(a)) and (
+        _has_large_numbers(a) or not (explained or a.agrees(a.got, a.expected))
+    )
 
 
-def _joint(n_rows: int, seed: int) -> Array:
+def _random_joint_probabilities(n_rows: int, seed: int) -> Array:
     return tsne.joint_probabilities(tsne.conditional_probabilities(sample(n_rows, 3, seed), 2.2))
 
 
 def _maps() -> list[Array]:
-    """With a spread near 1: in a tiny map the Student-t factor is 1, and its absence would not show."""
+    """Return maps with a spread near 1. In a tiny map the Student-t factor is 1, so leaving it out would not show."""
     return [sample(4, 2, 1), sample(7, 3, 2) / 2, sample(6, 1, 3)]
 
 
-def _springs(stiffness: Array, Y: Array) -> Array:
+def _gradient_from_stiffness(stiffness: Array, Y: Array) -> Array:
     return 4 * (stiffness[:, :, None] * (Y[:, None] - Y)).sum(axis=1)
 
 
 def _kernel_is(kernel: Callable[[Array], Array]) -> Symptom:
-    """Q as it would be with this function of the squared distance."""
+    """Return the symptom that Q was computed with this kernel, which is a function of the squared distance."""
 
     def wrong(Y: Array) -> Array:
         values = kernel(squared_distances(Y)) * (1 - np.eye(len(Y)))
@@ -109,10 +124,10 @@ def _kernel_is(kernel: Callable[[Array], Array]) -> Symptom:
     return like(wrong)
 
 
-def _with_diagonal(Y: Array, shown: bool) -> Array:
-    """The diagonal's ones are in the sum, and perhaps in the result too."""
+def _with_diagonal(Y: Array, in_result: bool) -> Array:
+    """Return Q with the kernel's diagonal of ones counted in the sum. If `in_result`, Q also keeps that diagonal."""
     T = tsne.student_t_kernel(Y)
-    return (T + shown * np.eye(len(Y))) / (T.sum() + len(Y))
+    return (T + in_result * np.eye(len(Y))) / (T.sum() + len(Y))
 
 
 TASKS = {
@@ -121,34 +136,37 @@ TASKS = {
         _conditional_inputs,
         "N x N, with rows that sum to 1",
         {
-            "It is right on small numbers, but not on the same X times 255. Two usual causes: exp underflows "
-            "to 0 for a whole row (the ratios survive if you first subtract the row's smallest squared "
-            "distance), or the search cannot reach so large a bandwidth.": [
-                lambda a: _is_large(a) != (a.got is not None and a.agrees(a.got, a.expected))
+            "The result is right for small numbers, but not for the same X times 255. There are two usual "
+            "causes. The first is that exp underflows to 0 for a whole row. To prevent that, subtract the row's "
+            "smallest squared distance first, which does not change the ratios. The second is that the search "
+            "cannot reach such a large bandwidth.": [
+                lambda a: _has_large_numbers(a) != (a.got is not None and a.agrees(a.got, a.expected))
             ],
             "The diagonal is kept. A point is not its own neighbour: p(i|i) must be 0 before you normalise "
-            "and before you measure the entropy.": _unless_underflow(like(_with_self)),
-            "The columns sum to 1. Row i should hold p(j|i).": _unless_underflow(
+            "and before you measure the entropy.": _or_underflow(like(_with_self)),
+            "The columns sum to 1. Row i should hold p(j|i).": _or_underflow(
                 lambda a: a.agrees(a.got.T, a.expected)
             ),
-            "The proportions are right, but the rows do not sum to 1. Normalise each by itself.": (
-                _unless_underflow(
+            "The proportions are right, but the rows do not sum to 1. Normalise each row separately.": (
+                _or_underflow(
                     lambda a: a.agrees(unit_sums(a.got), a.expected) and not a.agrees(a.got, a.expected)
                 )
             ),
             "The distances are not squared. A Gaussian kernel has the squared distance in its exponent.": (
-                _unless_underflow(like(_without_squares))
+                _or_underflow(like(_without_squares))
             ),
-            "Bits and nats are mixed, so the rows reach another perplexity than the one asked for. The "
-            "base of the logarithm in the entropy must be the base of the power.": _unless_underflow(
+            "Bits and nats are mixed, so the rows get a different perplexity from the one that was asked for. "
+            "The logarithm in the entropy and the power in the perplexity must have the same base.": _or_underflow(
                 *map(_mixed_bases, MIXED_BASES)
             ),
-            "All the rows have one bandwidth σ. Each needs its own, searched for until it fits: a point in a "
-            "sparse region has to look farther for the same number of neighbours.": _unless_underflow(
+            "All the rows have one bandwidth σ. Search for a separate bandwidth for each row. A point in a "
+            "sparse region has to look farther to get the same number of neighbours.": _or_underflow(
                 _one_sigma
             ),
-            "The rows are Gaussian, but miss the perplexity. Check how you measure it, and the search: does "
-            "it move σ the right way, and for long enough?": _unless_underflow(_search_fails),
+            "The rows are Gaussian, but they miss the perplexity. Check how you compute the perplexity. Then "
+            "check the search: does it move σ in the right direction, and does it take enough steps?": _or_underflow(
+                _search_fails
+            ),
         },
         LIBRARY_TSNE + ours(tsne.conditional_probabilities, affinities.calibrate),
         _same_rows,
@@ -162,8 +180,10 @@ TASKS = {
                 lambda a: close(a.got / a.got.sum(), a.args[0] / len(a.got)),
                 lambda a: close(a.got / a.got.sum(), a.args[0].T / len(a.got)),
             ],
-            "The proportions are right, but the table does not sum to 1. Each of the N rows of p(j|i) sums "
-            "to 1, and a pair gets two entries.": [lambda a: close(a.got / a.got.sum(), a.expected)],
+            "The proportions are right, but the table does not sum to 1. Each of the N rows of p(j|i) sums to "
+            "1, and each of its entries is used twice. What is the total?": [
+                lambda a: close(a.got / a.got.sum(), a.expected)
+            ],
         },
         LIBRARY_TSNE + ours(tsne.joint_probabilities),
     ),
@@ -179,28 +199,34 @@ TASKS = {
             "This is a Gaussian kernel. The embedding uses the Student-t, whose heavy tail eases the "
             "crowding problem.": [_kernel_is(lambda u: np.exp(-u)), _kernel_is(lambda u: np.exp(-u / 2))],
             "The kernel is right, but it is not normalised: Q must sum to 1.": [like(tsne.student_t_kernel)],
-            "The diagonal is counted. A point is no pair with itself: clear the diagonal before you sum.": [
-                like(_with_diagonal, shown=shown) for shown in (True, False)
-            ],
+            "The diagonal is counted. A point does not form a pair with itself, so set the diagonal to 0 before "
+            "you take the sum.": [like(_with_diagonal, in_result=in_result) for in_result in (True, False)],
             "The distances are not squared in the kernel.": [_kernel_is(lambda u: 1 / (1 + np.sqrt(u)))],
         },
         LIBRARY_TSNE + ours(tsne.map_affinities),
     ),
     "kl_gradient": Task(
         tsne.kl_gradient,
-        lambda: [(_joint(len(Y), 4), Y) for Y in _maps()],
+        lambda: [(_random_joint_probabilities(len(Y), 4), Y) for Y in _maps()],
         "N x d, like Y",
         {
             "The sign is reversed. The gradient points uphill, and the update subtracts it. Check the order "
             "in both differences.": [times(-1)],
-            "It is too small by a constant. The factor should be 4: 2 from the square, and 2 because each "
-            "pair occurs twice in the cost.": [times(1 / 4), times(1 / 2)],
+            "The gradient is too small by a constant factor. The factor in front should be 4. One 2 comes from "
+            "differentiating the square, and the other from each pair occurring twice in the cost.": [
+                times(1 / 4),
+                times(1 / 2),
+            ],
             "The Student-t factor is missing, so attraction and repulsion do not fade as they should with "
             "distance. It comes from differentiating the kernel.": [
-                like(lambda P, Y: _springs(P - tsne.map_affinities(Y), Y))
+                like(lambda P, Y: _gradient_from_stiffness(P - tsne.map_affinities(Y), Y))
             ],
             "The last factor is q, where it should be the Student-t kernel before it is normalised.": [
-                like(lambda P, Y: _springs((P - tsne.map_affinities(Y)) * tsne.map_affinities(Y), Y))
+                like(
+                    lambda P, Y: _gradient_from_stiffness(
+                        (P - tsne.map_affinities(Y)) * tsne.map_affinities(Y), Y
+                    )
+                )
             ],
         },
         LIBRARY_TSNE + ours(tsne.kl_gradient) + r"|course_utils\..*\.gradient_of",
@@ -213,13 +239,13 @@ TASKS = {
             "This is the entropy. Perplexity turns it back into a number of neighbours.": [
                 like(entropy, base=base, axis=1) for base in (2, np.e)
             ],
-            "Bits and nats are mixed. The base of the logarithm must be the base of the power.": [
+            "Bits and nats are mixed. The logarithm and the power must have the same base.": [
                 like(lambda rows, power: _perplexities(rows) ** power, power=power) for power in MIXED_BASES
             ],
             "This is 1 over the perplexity, so the entropy has the wrong sign.": [
                 lambda a: close(a.got, 1 / a.expected)
             ],
-            "A probability of 0 gives NaN. The limit of p log p is 0: leave those terms out.": [
+            "A probability of 0 gives NaN. As p goes to 0, p log p goes to 0, so leave those terms out.": [
                 like(lambda rows: np.where(rows.all(axis=1), _perplexities(rows), np.nan))
             ],
         },
@@ -237,7 +263,8 @@ TASKS = {
             "The zeros on the diagonal are counted, and they always match. Take each pair once.": [
                 like(lambda X, Y: spearmanr(squared_distances(X).ravel(), squared_distances(Y).ravel())[0])
             ],
-            "argsort gives the order of the distances, not their ranks. The rank says where each one ends up.": [
+            "argsort gives the order of the distances, not their ranks. The rank of a distance is its position "
+            "in the sorted list.": [
                 like(lambda X, Y: np.corrcoef(np.argsort(pdist(X)), np.argsort(pdist(Y)))[0, 1])
             ],
         },

@@ -1,4 +1,4 @@
-"""The practice functions of assignment 12."""
+"""Practice tasks on UMAP (assignment 12)."""
 
 from collections.abc import Callable
 from typing import Any
@@ -21,13 +21,14 @@ def _nearest_distances(n_rows: int, K: int, seed: int) -> Array:
 
 
 def _gaps(distances: Array) -> Array:
+    """Subtract each row's distance to its nearest neighbour, which UMAP calls rho."""
     return distances - distances[:, :1]
 
 
 def _calibrated(
     exponents: Callable[[Array], Array] = _gaps, total: Callable[[int], float] = np.log2
 ) -> Symptom:
-    """The symptom of rows exp(-exponents / sigma) that sum to total(K)."""
+    """Return the symptom that each row is exp(-exponents / sigma), with the sigma that makes it sum to total(K)."""
 
     def row(exponent: Array) -> Array:
         target = total(len(exponent) + 1)
@@ -38,13 +39,14 @@ def _calibrated(
 
 
 def _one_sigma(a: Attempt) -> bool:
+    """Return True if all the rows of the student's result have the same bandwidth."""
     gaps = _gaps(a.args[0])
     first = a.got[0, 1]
     return 0 < first < 1 and close(a.got, first ** (gaps / gaps[0, 1]))
 
 
 def _directed_weight_inputs(n_rows: int, seed: int) -> Array:
-    """Some pairs have two arrows, some one, and some none."""
+    """Return random weights, in which some pairs have two directed edges, some have one, and some have none."""
     V = np.random.default_rng(seed).uniform(-0.4, 1, (n_rows, n_rows)).round(1)
     return np.maximum(V, 0) * (1 - np.eye(n_rows))
 
@@ -61,6 +63,7 @@ def _cross_entropy(
 
 
 def _per_pair(a: Attempt) -> bool:
+    """Return True if the student's result is the mean over the pairs, instead of their sum."""
     N = len(a.args[0])
     return close(a.got, a.expected / (N * (N - 1) / 2))
 
@@ -71,43 +74,43 @@ TASKS = {
         lambda: [(_nearest_distances(n, K, n),) for n, K in [(6, 5), (9, 7), (20, 15)]],
         "N x (K - 1), like the distances",
         {
-            "The distance to the nearest neighbour is not subtracted. Counted from ρ, the nearest gets "
-            "weight 1.": [_calibrated(lambda distances: distances)],
+            "The distance ρ to the nearest neighbour is not subtracted. Subtracting it gives the nearest "
+            "neighbour the weight 1.": [_calibrated(lambda distances: distances)],
             "The exponent has squares in it, as t-SNE's does. UMAP's kernel takes plain distances.": [
                 _calibrated(lambda distances: _gaps(distances) ** 2),
                 _calibrated(lambda distances: _gaps(distances**2)),
             ],
             "The rows sum to log₂(K − 1). K counts the point itself, so it is one more than the number of "
             "columns.": [_calibrated(total=lambda K: np.log2(K - 1))],
-            "The rows sum to the natural logarithm of K. The target is to base 2.": [
+            "The rows sum to the natural logarithm of K. They should sum to the logarithm to base 2.": [
                 _calibrated(total=np.log)
             ],
             "The proportions are right, but the rows are scaled to sum to 1. UMAP does not normalise: the "
             "bandwidth alone sets the sum.": [lambda a: a.agrees(a.got, unit_sums(a.expected))],
-            "All the rows have one bandwidth σ. Each needs its own, searched for until its sum fits.": [
-                _one_sigma
-            ],
+            "All the rows have one bandwidth σ. For each row, search for the bandwidth that gives the right "
+            "sum.": [_one_sigma],
         },
         LIBRARY_UMAP + ours(umap.memberships),
-        lambda got, expected: close(got, expected, 0.003),  # loose enough for any sensible search
+        lambda got, expected: close(got, expected, 0.003),  # This allows any sensible search for sigma.
     ),
     "fuzzy_union": Task(
         _union,
         lambda: [(_directed_weight_inputs(n, n),) for n in (4, 7)],
         "N x N and symmetric",
         {
-            "This is the mean of the two arrows, as in t-SNE. A link exists if at least one arrow does, so it "
-            "is never weaker than either.": [like(lambda V: (V + V.T) / 2)],
-            "This is the sum of the two arrows, which counts twice the case in which both exist.": [
+            "This is the mean of the two directed edges, as in t-SNE. In UMAP, a pair is joined if at least one "
+            "of its directed edges exists, so its weight is never less than either of theirs.": [
+                like(lambda V: (V + V.T) / 2)
+            ],
+            "This is the sum of the two directed edges. The case in which both exist is counted twice.": [
                 like(lambda V: V + V.T)
             ],
-            "This is the larger of the two arrows. The weaker one should add to the chance of a link too.": [
-                like(lambda V: np.maximum(V, V.T))
-            ],
-            "This is the chance that both arrows exist. A link needs only one of them.": [
-                like(lambda V: V * V.T)
-            ],
-            "There is a matrix product here. Each pair needs only its own two entries, multiplied.": [
+            "This is the larger of the two directed edges. The weaker edge should also add to the probability "
+            "that the pair is joined.": [like(lambda V: np.maximum(V, V.T))],
+            "This is the probability that both directed edges exist. A pair needs only one of them to be "
+            "joined.": [like(lambda V: V * V.T)],
+            "There is a matrix product here. Each pair needs only its own two entries, so multiply entry by "
+            "entry.": [
                 like(lambda V: V + V.T - V @ V.T),
                 like(lambda V: 1 - (1 - V) @ (1 - V.T)),
             ],
@@ -121,8 +124,9 @@ TASKS = {
         ],
         "one number",
         {
-            "It is twice too large, as when each pair is counted in both orders. Take i < j.": [times(2)],
-            "The sign is reversed. The logarithm of a probability is negative, and a cost is not.": [
+            "The result is twice what it should be, as when each pair is counted in both orders. Use only the "
+            "pairs with i < j.": [times(2)],
+            "The sign is reversed. The logarithm of a probability is negative, but the cost should be positive.": [
                 times(-1)
             ],
             "The logarithms are to base 2. Use the natural one.": [times(1 / np.log(2))],
@@ -130,9 +134,8 @@ TASKS = {
             "The second term is missing. Without it, the best embedding puts all the points in one place.": [
                 like(_cross_entropy, repelled=lambda w: 0)
             ],
-            "The second term has weight 1 for every pair. Its weight is the chance of not being linked.": [
-                like(_cross_entropy, repelled=lambda w: 1)
-            ],
+            "The second term has weight 1 for every pair. Its weight should be the probability that the pair is "
+            "not joined.": [like(_cross_entropy, repelled=lambda w: 1)],
             "The distances are not squared in the kernel.": [like(_cross_entropy, power=1)],
         },
         LIBRARY_UMAP + ours(_cross_entropy),

@@ -3,7 +3,7 @@ import { stamp } from "./dots.js";
 import { rounded } from "./points.js";
 /** @import { Coloring, Links, Points } from "./points.js" */
 
-const MOST_OFFERS = 12;
+const MAX_SUGGESTIONS = 12;
 
 /** @param {string} tag @param {(string | Node)[]} contents */
 export function element(tag, ...contents) {
@@ -73,7 +73,7 @@ export function selectionCard(selection, setApart, coloring) {
  * @param {Points} points @param {string} query @param {(row: number) => void} goTo */
 export function offersCard(points, query, goTo) {
   const { exact, partial } = points.find(query);
-  const offers = (exact.length ? exact : partial).slice(0, MOST_OFFERS).map((row) => {
+  const offers = (exact.length ? exact : partial).slice(0, MAX_SUGGESTIONS).map((row) => {
     const text = exact.length ? `${points.name(row)} (row ${row})` : points.name(row);
     return Object.assign(element("button", text), { onclick: () => goTo(row) });
   });

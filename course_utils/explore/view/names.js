@@ -2,7 +2,7 @@
 /** @import { Camera } from "./camera.js" */
 
 const LINE_HEIGHT = 17;
-const MOST_DOTS_SPARED = 200; // among more, a name that hid no dot would find no place
+const MAX_DOTS_AVOIDED = 200; // among more, a name that hid no dot would find no place
 const LONGEST_NAME = 30;
 /** How far to the side and how many lines down a name may stand, the nearest first. @type {Place[]} */
 const OFFSETS = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6].flatMap((line) =>
@@ -18,7 +18,7 @@ export class NameWriter {
     /** The left, right and height of each name so far. @type {number[][]} */
     this.taken = [];
     const seen = camera.seen();
-    this.spared = seen.length <= MOST_DOTS_SPARED ? seen : [];
+    this.spared = seen.length <= MAX_DOTS_AVOIDED ? seen : [];
     [pen.font, pen.textBaseline, pen.lineJoin, pen.fillStyle] = [`14px ${style.fontFamily}`, "middle", "round", style.color];
   }
 

@@ -5,10 +5,10 @@ import { channels } from "./points.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { Coloring, Links, Points } from "./points.js" */
 
-const MOST_NUMBERED = 12;
-const MOST_NAMES = 60;
+const MAX_NEIGHBORS_NUMBERED = 12;
+const MAX_NAMES = 60;
 const ROOM_FOR_A_NAME = 7000; // square pixels; with less, names would hide a small panel's map
-const MOST_NAMES_TRIED = 1500;
+const MAX_NAMES_TRIED = 1500;
 
 /** A blank canvas, with as many pixels as the screen has. @param {HTMLCanvasElement} canvas @param {Camera} camera @param {number} density */
 function penFor(canvas, camera, density) {
@@ -111,17 +111,17 @@ export class Picture {
     const { camera, points } = this;
     const hasNames = points.data.names !== null;
     if (chosen >= 0 && hasNames) writer.write(chosen, points.name(chosen), true);
-    for (const [rank, row] of neighbors.slice(0, MOST_NUMBERED).entries()) {
+    for (const [rank, row] of neighbors.slice(0, MAX_NEIGHBORS_NUMBERED).entries()) {
       if (hasNames && writer.write(row, `${rank + 1}. ${points.name(row)}`, true)) continue;
       if (hasNames || camera.zoom > 2) writer.write(row, `${rank + 1}`, hasNames);
     }
     if (!hasNames || neighbors.length) return;
     const first = this.choices.selection.length ? this.choices.selection : camera.x.keys();
-    const most = Math.min(MOST_NAMES, (camera.width * camera.height) / ROOM_FOR_A_NAME);
+    const most = Math.min(MAX_NAMES, (camera.width * camera.height) / ROOM_FOR_A_NAME);
     let tried = 0;
     for (const row of first) {
       if (row === chosen || !camera.sees(row)) continue;
-      if (tried++ > MOST_NAMES_TRIED || writer.taken.length > most) break;
+      if (tried++ > MAX_NAMES_TRIED || writer.taken.length > most) break;
       writer.write(row, points.name(row), false);
     }
   }

@@ -22,11 +22,11 @@ MISTAKES = {
         ("np.log(1 + ", "1 + np.log(", "1 is not added"),
         ("np.log", "np.log2", "another base"),
         ("np.log", "np.log10", "another base"),
-        ("1 + ", "2 + ", "no name"),
+        ("1 + ", "2 + ", "cannot tell which mistake"),
     ],
     "tf_idf": [
         ("count_nonzero", "sum", "how many rows contain it"),
-        ("np.log(", "np.log(1 / ", "no name"),
+        ("np.log(", "np.log(1 / ", "cannot tell which mistake"),
         ("counts * ", "-counts * ", "sign is reversed"),
         ("np.log", "", "no logarithm"),
         ("len(counts)", "len(counts.T)", "number of terms"),

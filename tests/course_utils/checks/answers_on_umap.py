@@ -31,7 +31,7 @@ MISTAKES = {
         ("V.sum(axis=1, keepdims=True)", "V.sum(axis=1).mean()", "one bandwidth"),
         ("return V", "return np.exp(-gaps)", "one bandwidth"),
         ("return V", "return sigma", "wrong shape"),
-        ("range(25)", "range(11)", "no name"),
+        ("range(25)", "range(11)", "cannot tell which mistake"),
     ],
     "fuzzy_union": [
         (UNION, "(V + V.T) / 2", "the mean"),
@@ -40,7 +40,7 @@ MISTAKES = {
         (UNION, "V * V.T", "needs only one"),
         (UNION, "V + V.T - V @ V.T", "matrix product"),
         ("*", "@", "matrix product"),
-        ("V.T", "V", "no name"),
+        ("V.T", "V", "cannot tell which mistake"),
     ],
     "cross_entropy": [
         ("np.tril_indices(len(Y), -1)", "np.nonzero(1 - np.eye(len(Y)))", "both orders"),
