@@ -6,7 +6,7 @@ from scipy import sparse
 from ._fast.blocks import in_threads, row_blocks
 from ._input import Array, Table, check_perplexity, check_rows_vary, check_size, check_whole
 from .distances import Points, every_row
-from .neighbors import graph
+from .neighbors import check_search_size, graph
 
 MAX_DENSE_ROWS = 6_000  # the size of the 2008 paper's runs
 MAX_ROWS_FOR_ALL_PAIRS = 500  # in a table this small, even the sparse P keeps every pair
@@ -43,13 +43,15 @@ def calibrate(distances: Array, perplexity: float) -> Array:
     return p
 
 
-def conditional_probabilities(X: Table, perplexity: float, *, metric: str = "euclidean") -> Array:
+def conditional_probabilities(X: Table, perplexity: float, *, metric: str | None = None) -> Array:
     """Return the N x N matrix whose row i is p(j|i), with p(i|i) = 0. X may have at most 6,000 rows."""
-    points = every_row(X, metric).points
+    data = every_row(X, metric)
+    points = data.points
     check_rows_vary(points.rows, "X", points.metric)
     advice = "Use tsne.fit, which keeps only near neighbours."
     check_size("tsne.conditional_probabilities", len(points), MAX_DENSE_ROWS, advice)
     check_perplexity(perplexity, len(points))
+    data.warn_about_isolated_rows()
     return conditional_for_all_pairs(points, perplexity)
 
 
@@ -82,11 +84,14 @@ def sparse_joint(nearest: Array, conditional: Array) -> sparse.csr_array:
     return P
 
 
-def sparse_joint_probabilities(X: Table, perplexity: float, *, metric: str = "euclidean") -> sparse.csr_array:
+def sparse_joint_probabilities(X: Table, perplexity: float, *, metric: str | None = None) -> sparse.csr_array:
     """Return P for each point's nearest neighbours only, so that the memory grows with N and not with N^2."""
-    points = every_row(X, metric).points
-    check_whole("The number of neighbours (3 x perplexity)", neighbors_needed(len(points), perplexity), 1)
-    return joint_for_near_pairs(points, perplexity)
+    data = every_row(X, metric)
+    k = neighbors_needed(len(data.points), perplexity)
+    check_whole("The number of neighbours (3 x perplexity)", k, 1)
+    check_search_size(len(data.points), data.points, k)
+    data.warn_about_isolated_rows()
+    return joint_for_near_pairs(data.points, perplexity)
 
 
 def joint_for_near_pairs(points: Points, perplexity: float) -> sparse.csr_array:

@@ -52,14 +52,14 @@ class EigenmapsResult:
 
 @one_blas_thread
 def fit(
-    X: Table, n_neighbors: int | None = None, n_components: int = 2, *, metric: str = "euclidean"
+    X: Table, n_neighbors: int | None = None, n_components: int = 2, *, metric: str | None = None
 ) -> EigenmapsResult:
     """Join each point to its neighbours, and take the bottom eigenvectors of the graph's Laplacian.
 
     :param X: a row per point; at most 50,000 distinct rows.
     :param n_neighbors: K. None means 12, but if that splits the graph, K is raised with a warning.
     :param n_components: d, the dimension of the embedding.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
+    :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     """
     data = _prepare(X, metric, n_components)
 
@@ -75,7 +75,7 @@ def fit(
     )
 
 
-def _prepare(X: Table, metric: str, n_components: int) -> PreparedData:
+def _prepare(X: Table, metric: str | None, n_components: int) -> PreparedData:
     """Check the input of `fit`, and set aside the copies of rows."""
     data = distinct_rows(X, metric)
     check_size("eigenmaps.fit", len(data.points), MAX_ROWS, "Fit a random sample.", "distinct rows")

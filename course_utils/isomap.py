@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 from . import mds
 from ._fast.blocks import one_blas_thread, row_blocks
 from ._fast.progress import progress
-from ._input import Array, Table, check_size, check_whole
+from ._input import Array, Table, check_all_pairs, check_size, check_whole
 from .distances import PreparedData, distinct_rows
 from .graphs import connected_neighbors
 from .neighbors import graph
@@ -22,11 +22,12 @@ MAX_ROWS = mds.MAX_ROWS
 
 def geodesic_distances(neighbors: Array, lengths: Array) -> Array:
     """Return the N x N lengths of the shortest paths in the kNN graph, whose edges have these lengths."""
+    check_all_pairs("isomap.geodesic_distances", len(neighbors), "Use a random sample of the rows.")
     edges = graph(neighbors, lengths)
-    edges = edges.maximum(edges.T)  # an edge can be followed both ways, even if only one end chose the other
     sources = np.arange(len(neighbors))
     blocks = progress("Shortest paths", row_blocks(len(sources), len(sources)))  # blocks, to show progress
-    return np.vstack([dijkstra(edges, indices=sources[block]) for block in blocks])
+    # An edge can be followed both ways, even if only one end chose the other.
+    return np.vstack([dijkstra(edges, directed=False, indices=sources[block]) for block in blocks])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,14 +45,14 @@ class IsomapResult(mds.MDSResult):
 
 @one_blas_thread
 def fit(
-    X: Table, n_neighbors: int | None = None, n_components: int = 2, *, metric: str = "euclidean"
+    X: Table, n_neighbors: int | None = None, n_components: int = 2, *, metric: str | None = None
 ) -> IsomapResult:
     """Join each point to its neighbours, measure the shortest paths, and give their lengths to classical MDS.
 
     :param X: a row per point; at most 6,000 distinct rows.
     :param n_neighbors: K. None means 12, but if that splits the graph, K is raised with a warning.
     :param n_components: d, the dimension of the embedding.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
+    :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     """
     data = _prepare(X, metric, n_components)
 
@@ -63,6 +64,7 @@ def fit(
     # 3. Classical MDS finds the points whose straight-line distances match those best.
     gram = mds.double_center(squared_geodesics)
     embedding = mds.embed(gram, n_components)
+    mds.warn_if_axis_is_lost(embedding, data.points)
 
     # The steps saw each distinct row once. `expand` gives every copy of a row the same result.
     return IsomapResult(
@@ -73,7 +75,7 @@ def fit(
     )
 
 
-def _prepare(X: Table, metric: str, n_components: int) -> PreparedData:
+def _prepare(X: Table, metric: str | None, n_components: int) -> PreparedData:
     """Check the input of `fit`, and set aside the copies of rows."""
     data = distinct_rows(X, metric)
     check_size("isomap.fit", len(data.points), MAX_ROWS, "Fit a random sample.", "distinct rows")

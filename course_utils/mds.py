@@ -7,11 +7,12 @@ import numpy as np
 
 from ._fast.blocks import one_blas_thread
 from ._fast.eigen import top_eigenpairs
-from ._input import Array, Table, check_rows_differ, check_size, check_whole
+from ._input import Array, Table, check_rows_differ, check_size, check_whole, warn
 from .distances import Points, PreparedData, every_row
 from .pca import fix_signs
 
 MAX_ROWS = 6_000
+ROUNDING_ERROR = 1e-14  # an eigenvalue below this share of the largest one cannot be told from 0
 
 
 def double_center(squared_distances: Array) -> Array:
@@ -24,8 +25,20 @@ def embed(gram: Array, n_components: int = 2) -> Array:
     """Return the Y for which Y Y^T is nearest to B: B's top eigenvectors, times the roots of their eigenvalues."""
     values, vectors = top_eigenpairs(gram, n_components)
     # An axis cannot have a negative variance, and a tiny eigenvalue is only rounding. Such axes become 0.
-    is_positive = values > 1e-12 * values[0]
+    is_positive = values > ROUNDING_ERROR * values[0]
     return fix_signs(vectors.T).T * np.sqrt(np.where(is_positive, values, 0))
+
+
+def warn_if_axis_is_lost(embedding: Array, points: Points) -> None:
+    """Warn if an axis came out as 0, while some columns are too small to affect the distances' digits."""
+    if points.has_features and not embedding[:, -1].any():
+        ranges = np.ptp(points.rows, axis=0)
+        ranges = ranges[ranges > 0]
+        if ranges.max() > 1e6 * ranges.min():
+            warn(
+                "The last axis of the map is 0. The columns of X differ more than a millionfold in size, so the "
+                "small ones were lost in rounding. If their units differ, pass pca.standardize(X)."
+            )
 
 
 def coordinates_of(points: Points) -> Array:
@@ -53,12 +66,12 @@ class MDSResult:
 
 
 @one_blas_thread
-def fit(X: Table, n_components: int = 2, *, metric: str = "euclidean") -> MDSResult:
+def fit(X: Table, n_components: int = 2, *, metric: str | None = None) -> MDSResult:
     """Square the distances, turn them into dot products, and take the top eigenvectors.
 
     :param X: a row per point, at most 6,000; with `metric="precomputed"`, the N x N distances.
     :param n_components: d, the dimension of the embedding.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
+    :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     """
     data = _prepare(X, metric, n_components)
 
@@ -66,11 +79,12 @@ def fit(X: Table, n_components: int = 2, *, metric: str = "euclidean") -> MDSRes
     squared_distances = data.copies.expand_pairs(data.points.squared_distances())
     gram = double_center(squared_distances)
     embedding = embed(gram, n_components)
+    warn_if_axis_is_lost(embedding, data.points)
 
     return MDSResult(embedding=embedding, gram=gram)
 
 
-def _prepare(X: Table, metric: str, n_components: int) -> PreparedData:
+def _prepare(X: Table, metric: str | None, n_components: int) -> PreparedData:
     """Check the input of `fit`."""
     data = every_row(X, metric)
     N = data.copies.n_rows

@@ -4,13 +4,16 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ._input import Array, InputError, Table, check_whole
-from .distances import every_row
+from ._fast.search import MAX_COLUMNS_FOR_A_TREE
+from ._input import Array, InputError, Table, check_size, check_whole
+from .distances import Points, every_row
 
 MAX_SIZES_LISTED = 8  # in the message about a split graph
+MAX_NEIGHBORS_FOUND = 100_000_000  # N x K
+MAX_PAIRS_COMPARED = 200_000**2
 
 
-def nearest_neighbors(X: Table, n_neighbors: int, *, metric: str = "euclidean") -> Array:
+def nearest_neighbors(X: Table, n_neighbors: int, *, metric: str | None = None) -> Array:
     """Return an N x K array whose row i lists the K points nearest to point i, nearest first.
 
     A point is never its own neighbour. If two rows are equally near, the earlier row comes first.
@@ -18,18 +21,32 @@ def nearest_neighbors(X: Table, n_neighbors: int, *, metric: str = "euclidean") 
     return search_others(X, n_neighbors, metric)[0]
 
 
-def search_others(X: Table, k: int, metric: str = "euclidean") -> tuple[Array, Array]:
+def search_others(X: Table, k: int, metric: str | None = None) -> tuple[Array, Array]:
     """Like `nearest_neighbors`, but also return the squared distances (or 1 - cos, or the KL divergences)."""
-    points = every_row(X, metric, allow_asymmetric=True).points
-    check_whole("n_neighbors", k, 1, len(points) - 1)
-    return points.nearest_others(k)
+    data = every_row(X, metric, allow_asymmetric=True)
+    check_whole("n_neighbors", k, 1, len(data.points) - 1)
+    check_search_size(len(data.points), data.points, k)
+    if data is not X:  # a table that was prepared earlier has had its warning
+        data.warn_about_isolated_rows()
+    return data.points.nearest_others(k)
 
 
-def search(points: Table, X: Table, k: int, metric: str = "euclidean") -> tuple[Array, Array]:
+def search(points: Table, X: Table, k: int, metric: str | None = None) -> tuple[Array, Array]:
     """Like `search_others`, but find the k nearest rows of X for each row of another table, `points`."""
     data = every_row(X, metric, allow_asymmetric=True)
     check_whole("k", k, 1, len(data.points))
-    return data.points.nearest(data.prepare_new_rows(points), k)
+    queries = data.prepare_new_rows(points)
+    check_search_size(len(queries), data.points, k)
+    return data.points.nearest(queries, k)
+
+
+def check_search_size(n_queries: int, points: Points, k: int) -> None:
+    """Refuse a search whose result would fill the memory, or that would take many minutes."""
+    what = "A search for neighbours"
+    check_size(what, n_queries * k, MAX_NEIGHBORS_FOUND, "Ask for fewer neighbours.", "neighbours (N x K)")
+    if points.rows.shape[1] > MAX_COLUMNS_FOR_A_TREE:  # the search then compares every pair
+        advice = "Use a random sample of the rows."
+        check_size(what, n_queries * len(points), MAX_PAIRS_COMPARED, advice, "pairs of rows")
 
 
 def graph(neighbors: Array, values: Array | None = None, n_columns: int | None = None) -> sparse.csr_array:

@@ -4,7 +4,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ._input import Array, Columns, Table, as_new_points, as_points, as_table, check_whole, column_names
+from ._input import (
+    Array,
+    Columns,
+    Table,
+    as_new_points,
+    as_points,
+    as_table,
+    check_all_pairs,
+    check_whole,
+    column_names,
+)
 from ._input.constant_columns import constant_columns, report_constant_columns
 
 
@@ -24,14 +34,17 @@ def covariance(X: Table) -> Array:
     """The D x D covariance matrix C = Xc^T Xc / (N - 1), where Xc is X centred."""
     centered = center(X)
     check_whole("The number of rows", len(centered), 2)
+    check_all_pairs("pca.covariance", centered.shape[1], "Use pca.fit, which takes wider tables.", "columns")
     return centered.T @ centered / (len(centered) - 1)
 
 
 def column_scales(X: Array) -> Array:
     """Return each column's standard deviation. A constant column gets 1, since we cannot divide by 0."""
-    return np.where(
-        constant_columns(X), 1.0, subtract_mean(np.ascontiguousarray(X, float)).std(axis=0, ddof=1)
-    )
+    centered = subtract_mean(np.ascontiguousarray(X, float))
+    # Dividing by a power of 2 changes no digit, and it keeps the squares of tiny values from becoming 0.
+    unit = 2.0 ** np.frexp(np.ptp(centered, axis=0))[1]
+    centered /= unit
+    return np.where(constant_columns(X), 1.0, unit * centered.std(axis=0, ddof=1))
 
 
 def standardize(X: Table) -> Array:

@@ -14,15 +14,26 @@ import pandas as pd
 
 from ._fast.blocks import in_threads, one_blas_thread, row_blocks
 from ._fast.ranks import Ranks, mean_ranks, precompute_ranks, ranks_in_data
-from ._input import Array, InputError, Table, as_points, check_same_order, check_same_rows, check_whole
+from ._input import (
+    Array,
+    InputError,
+    Table,
+    as_points,
+    check_same_order,
+    check_same_rows,
+    check_size,
+    check_whole,
+)
 from .distances import Points, PreparedData, distinct_rows
+from .neighbors import check_search_size
 
+MAX_ROWS = 150_000  # for the measures that rank every pair
 MAX_ROWS_FOR_CORRELATION = 2_000
 MAX_SCORER_DISTANCES = 4_000_000  # how many distances in the data `scorer` keeps in memory
 MAX_SCORER_PAIRS = 20_000  # how many pairs its rank correlation uses
 
 
-def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric: str = "euclidean") -> float:
+def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric: str | None = None) -> float:
     """The share of each point's K nearest in the map that are among its K nearest in the data.
 
     A random map scores K / (N - 1). So the default K is 10, but fewer than half the points.
@@ -32,7 +43,7 @@ def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric
     return _share_kept(_ranks(data.points, _distinct_map(Y, X, data), K), K)
 
 
-def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str = "euclidean") -> float:
+def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str | None = None) -> float:
     """1 minus a penalty for false neighbours. The farther one is in the data's ranking, the more it costs.
 
     The measure is from Venna and Kaski (2001). A random map scores about 0.5.
@@ -44,7 +55,7 @@ def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str = "
 
 
 @one_blas_thread
-def rank_correlation(X: Table, Y: Table, *, metric: str = "euclidean") -> float:
+def rank_correlation(X: Table, Y: Table, *, metric: str | None = None) -> float:
     """Spearman's correlation of distances in the data and in the map (above 2,000 rows, in a sample)."""
     data = distinct_rows(X, metric)
     Y = _distinct_map(Y, X, data)
@@ -55,7 +66,7 @@ def rank_correlation(X: Table, Y: Table, *, metric: str = "euclidean") -> float:
     return _correlation(ranks_in_X, ranks_in_Y)
 
 
-def neighbor_ranks(X: Table, Y: Table, n_neighbors: int, *, metric: str = "euclidean") -> Array:
+def neighbor_ranks(X: Table, Y: Table, n_neighbors: int, *, metric: str | None = None) -> Array:
     """N x K: the rank in the data of each of a point's neighbours in the map. The nearest has rank 1.
 
     Tied points share the mean of their ranks, such as 2.5.
@@ -71,7 +82,9 @@ def neighbors_in_map(Y: Array, K: int) -> Array:
     If ties went to the earlier row, every point of a collapsed map would get the same few neighbours.
     """
     check_whole("n_neighbors", K, 1, len(Y) - 1, " (fewer than the distinct rows)")
-    nearest, squared = Points(np.ascontiguousarray(Y, float)).nearest_others(min(K + 1, len(Y) - 1))
+    points = Points(np.ascontiguousarray(Y, float))
+    check_search_size(len(Y), points, K)
+    nearest, squared = points.nearest_others(min(K + 1, len(Y) - 1))
     for i in np.flatnonzero((np.diff(squared) == 0).any(axis=1)):
         shuffled = np.random.default_rng(i).permutation(np.delete(np.arange(len(Y)), i))
         nearest[i, :K] = shuffled[np.argsort(((Y[shuffled] - Y[i]) ** 2).sum(axis=1), kind="stable")[:K]]
@@ -96,7 +109,7 @@ def chance_agreement(labels: Table) -> float:
 
 
 @one_blas_thread
-def scorer(X: Table, *, metric: str = "euclidean") -> Callable[..., dict[str, float]]:
+def scorer(X: Table, *, metric: str | None = None) -> Callable[..., dict[str, float]]:
     """Return a quick function that gives all three measures for any map of X. The work on X is done once.
 
     It uses 10 neighbours, or 5 for trustworthiness. Above 2,000 rows, it scores a sample of the points.
@@ -154,6 +167,8 @@ def _correlation(a: Array, b: Array) -> float:
 @one_blas_thread
 def _ranks(points: Points, Y: Array, K: int) -> Ranks:
     """Return the ranks in the data of each point's K nearest neighbours in the map."""
+    advice = "Use quality.scorer, which scores a sample of the points."
+    check_size("This quality measure", len(Y), MAX_ROWS, advice, "distinct rows")
     chosen, N = neighbors_in_map(Y, K), len(Y)
     squared_distances = points.squared_distance_blocks(points.rows)
 

@@ -21,6 +21,7 @@ from ._input import (
     Array,
     InputError,
     Table,
+    check_all_pairs,
     check_choice,
     check_perplexity,
     check_positive,
@@ -39,12 +40,16 @@ MAX_ROWS = 150_000
 MAX_ROWS_IN_3D = 30_000  # the grid that makes large maps fast works only in 1-D and 2-D
 MAX_PAIRS = 15_000_000  # the entries of the sparse P: N x 3 x perplexity
 MAX_SIMPLE_ROWS = 3_000
+MAX_STEPS = 100_000  # every tenth map is kept in memory
 SNAPSHOT_EVERY = 10
 PLACEMENT_STEPS = 250  # the length of the descent in `transform`
 
 
 def student_t_kernel(Y: Array) -> Array:
     """`tij = 1 / (1 + |yi - yj|^2)`, with tii = 0."""
+    check_all_pairs(
+        "tsne.student_t_kernel", len(Y), "For the cost of a large map, use the result of tsne.fit."
+    )
     T = 1 / (1 + cdist(Y, Y, "sqeuclidean"))
     np.fill_diagonal(T, 0)
     return T
@@ -120,22 +125,21 @@ def fit_simple(
     perplexity: float = 30,
     n_components: int = 2,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     n_iter: int = 1000,
-    learning_rate: float = 100,
+    learning_rate: float | None = 100,
     random_state: int = 0,
 ) -> TSNEResult:
     """Algorithm 1 with the sign of its update corrected, and nothing added. At most 3,000 rows.
 
-    The parameters are those of `fit`.
+    The parameters are those of `fit`. Nothing is exaggerated here, so `learning_rate=None` means N / 4.
     """
-    _check_settings(n_components, n_iter, random_state)
-    check_positive("learning_rate", learning_rate)
+    _check_settings(n_components, n_iter, learning_rate, random_state)
     data = _prepare_every_row(X, metric, perplexity)
 
     P = joint_probabilities(conditional_for_all_pairs(data.points, perplexity))
     start = random_start(len(P), n_components, random_state)
-    steps = descend(lambda Y: kl_gradient(P, Y), start, n_iter, learning_rate)
+    steps = descend(lambda Y: kl_gradient(P, Y), start, n_iter, learning_rate or len(P) / 4)
     snapshots = _take_snapshots(start, steps, n_iter)
 
     return TSNEResult(snapshots=snapshots, affinities=sparse.csr_array(P), perplexity=perplexity, data=data)
@@ -147,7 +151,7 @@ def fit(
     perplexity: float = 30,
     n_components: int = 2,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     random_state: int = 0,
     init: str = "pca",
     n_iter: int = N_STEPS,
@@ -160,7 +164,7 @@ def fit(
     :param X: a row per point; at most 150,000 distinct rows, or 30,000 for a 3-D map.
     :param perplexity: each point's effective number of neighbours. N x perplexity is at most 5 million.
     :param n_components: d, from 1 to 3.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
+    :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     :param random_state: the seed of the random start, or of the little noise in the PCA start.
     :param init: "pca" or "random".
     :param n_iter: the number of steps, of which the first 250 are exaggerated.
@@ -168,8 +172,8 @@ def fit(
     :param exaggeration: multiplies P in the later steps (see lecture 12). The early steps use at least this much.
     :param learning_rate: None means N / (4 x the current exaggeration).
     """
-    _check_settings(n_components, n_iter, random_state)
-    _check_descent_settings(init, early_exaggeration, exaggeration, learning_rate)
+    _check_settings(n_components, n_iter, learning_rate, random_state)
+    _check_descent_settings(init, early_exaggeration, exaggeration)
     data, perplexity = prepare(X, metric, perplexity, n_components)
 
     # 1. Turn the distances to each point's nearest neighbours into probabilities.
@@ -206,7 +210,7 @@ def _take_snapshots(
     return snapshots
 
 
-def prepare(X: Table, metric: str, perplexity: float, n_components: int) -> tuple[PreparedData, float]:
+def prepare(X: Table, metric: str | None, perplexity: float, n_components: int) -> tuple[PreparedData, float]:
     """Check the table of `fit`, and set aside the copies of rows. Also return the perplexity to use.
 
     That is the one asked for, unless there are too few distinct rows to reach it.
@@ -225,26 +229,25 @@ def prepare(X: Table, metric: str, perplexity: float, n_components: int) -> tupl
     return data, lowered
 
 
-def _prepare_every_row(X: Table, metric: str, perplexity: float) -> PreparedData:
+def _prepare_every_row(X: Table, metric: str | None, perplexity: float) -> PreparedData:
     """Check the table of `fit_simple`. As in the paper, copies of a row stay separate points."""
     data = every_row(X, metric)
     check_size("tsne.fit_simple", len(data.points), MAX_SIMPLE_ROWS, "Use tsne.fit instead.")
     check_rows_vary(data.points.rows, "X", data.points.metric)
     check_perplexity(perplexity, len(data.points))
+    data.warn_about_isolated_rows()
     return data
 
 
-def _check_settings(n_components: int, n_iter: int, random_state: int) -> None:
+def _check_settings(n_components: int, n_iter: int, learning_rate: float | None, random_state: int) -> None:
     check_whole("n_components", n_components, 1, 3)
-    check_whole("n_iter", n_iter, 1)
+    check_whole("n_iter", n_iter, 1, MAX_STEPS)
+    if learning_rate is not None:
+        check_positive("learning_rate", learning_rate)
     check_whole("random_state", random_state, 0)
 
 
-def _check_descent_settings(
-    init: str, early_exaggeration: float, exaggeration: float, learning_rate: float | None
-) -> None:
+def _check_descent_settings(init: str, early_exaggeration: float, exaggeration: float) -> None:
     check_choice("init", init, "pca", "random")
     check_positive("early_exaggeration", early_exaggeration)
     check_positive("exaggeration", exaggeration)
-    if learning_rate is not None:
-        check_positive("learning_rate", learning_rate)

@@ -179,7 +179,7 @@ def fit_simple(
     n_components: int = 2,
     *,
     min_dist: float = 0.1,
-    metric: str = "euclidean",
+    metric: str | None = None,
     random_state: int = 0,
 ) -> UMAPResult:
     """UMAP with its descent in plain NumPy, for at most 3,000 distinct rows.
@@ -204,7 +204,7 @@ def fit(
     n_components: int = 2,
     *,
     min_dist: float = 0.1,
-    metric: str = "euclidean",
+    metric: str | None = None,
     random_state: int = 0,
     init: str = "spectral",
     negative_sample_rate: int = NEGATIVE_SAMPLE_RATE,
@@ -215,7 +215,7 @@ def fit(
     :param n_neighbors: K. As in umap-learn, it counts the point itself.
     :param n_components: d, from 1 to 3.
     :param min_dist: from 0 to 1: roughly how close together neighbours are drawn.
-    :param metric: "euclidean", "cosine" or "precomputed"; see `distances.metrics`.
+    :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     :param random_state: the seed of the sampling.
     :param init: "spectral" (Laplacian eigenmaps of the graph, or PCA if the graph is split), "pca" or "random".
     :param negative_sample_rate: how many random points repel, for each edge that attracts.
@@ -244,7 +244,7 @@ def fast_epoch(a: float, b: float) -> Callable[..., Array]:
 
 
 def _prepare(
-    X: Table, metric: str, n_neighbors: int, n_components: int, min_dist: float, random_state: int
+    X: Table, metric: str | None, n_neighbors: int, n_components: int, min_dist: float, random_state: int
 ) -> PreparedData:
     """Check the input that both fits take, and set aside the copies of rows."""
     check_whole("n_components", n_components, 1, 3)

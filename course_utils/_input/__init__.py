@@ -8,6 +8,7 @@
     distance_tables    check a table of distances
     counts             decide whether rows are counts or shares, for the KL divergence
     copies             find copies of a row, and give them their results afterwards
+    isolated_rows      name the rows that have nothing in common with any other row
     constant_columns   find columns that vary only by rounding
 
 Nothing here imports from the rest of `course_utils`.
@@ -18,7 +19,15 @@ from .counts import as_counts
 from .distance_tables import as_distances
 from .errors import DataWarning, InputError, warn
 from .labels import check_same_order, check_same_rows, column_names
-from .settings import check_between, check_choice, check_perplexity, check_positive, check_size, check_whole
+from .settings import (
+    check_all_pairs,
+    check_between,
+    check_choice,
+    check_perplexity,
+    check_positive,
+    check_size,
+    check_whole,
+)
 from .types import Array, Columns, Table
 
 __all__ = [
@@ -32,6 +41,7 @@ __all__ = [
     "as_new_points",
     "as_points",
     "as_table",
+    "check_all_pairs",
     "check_between",
     "check_choice",
     "check_perplexity",

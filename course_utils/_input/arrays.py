@@ -1,5 +1,6 @@
 """Turn what the user passed into a 2-D array of finite numbers, or say which cell is wrong."""
 
+import math
 from decimal import Decimal
 from numbers import Real
 
@@ -9,17 +10,23 @@ from scipy import sparse
 
 from .errors import InputError
 from .labels import align_labelled_rows, column_names
+from .settings import check_size
 from .types import Array, Columns, Table
 
 MAX_VALUE = 1e150  # the square of anything much larger overflows
+MIN_RANGE = 1e-140  # the square of a much smaller difference between two rows is rounded to 0
+MAX_CELLS = 400_000_000  # 3.2 GB in float64
 
 
 def as_table(X: Table, name: str = "X") -> Array:
     """Return a float64 copy of X, which must be a 2-D table of finite numbers."""
     if sparse.issparse(X):
-        raise InputError(f"{name} is a sparse matrix. Pass {name}.toarray() instead.")
+        raise InputError(
+            f"{name} is a sparse matrix, which this function does not take. {_sparse_advice(X, name)}"
+        )
+    check_cell_count(X, name)
     X = align_labelled_rows(X)
-    cells = _cells_of(X)
+    cells = cells_of(X)
     if cells.size == 0:
         raise InputError(f"{name} is empty (shape {cells.shape}). Pass a table with a row per point.")
     if cells.ndim != 2:
@@ -44,6 +51,7 @@ def as_points(X: Table, name: str = "X") -> Array:
     """Like `as_table`, for data that is to be mapped: the rows must not all be the same."""
     values = as_table(X, name)
     check_rows_vary(values, name)
+    check_not_tiny(values, name)
     return values
 
 
@@ -56,6 +64,25 @@ def as_new_points(X: Table, n_columns: int, columns: Columns = None, name: str =
         )
     check_same_columns(X, columns, name)
     return values
+
+
+def check_cell_count(X: Table, name: str = "X") -> None:
+    """Refuse a table that is too large to be copied into an array."""
+    n_cells = math.prod(getattr(X, "shape", ()))
+    check_size(
+        f"The table {name}", n_cells, MAX_CELLS, "Use a sample of its rows, or fewer columns.", "cells"
+    )
+
+
+def check_not_tiny(values: Array, name: str = "X") -> None:
+    """Refuse rows that differ so little that their squared distances would all be rounded to 0."""
+    if np.ptp(values[:2], axis=0).max() >= MIN_RANGE:  # the first two rows nearly always settle it
+        return
+    if 0 < (largest_range := np.ptp(values, axis=0).max()) < MIN_RANGE:
+        raise InputError(
+            f"The rows of {name} differ by at most {largest_range:.1e}, and the square of so small a number "
+            f"is rounded to 0. Change the units first: pass {name} / {largest_range:.1e}."
+        )
 
 
 def check_same_columns(X: Table, columns: Columns, name: str = "X") -> None:
@@ -96,10 +123,20 @@ def refuse_cells(X: Table, name: str, is_bad: Array, cause: str, advice: str) ->
         label = "" if X.index[row] == row else f" (index {X.index[row]})"
         place = f"row {row}{label}, column '{X.columns[column]}'"
     others = f" ({is_bad.sum()} such cells in all)" if is_bad.sum() > 1 else ""
-    raise InputError(f"{name} has {cause} in {place}: {_cells_of(X)[row, column]}{others}. {advice}")
+    raise InputError(f"{name} has {cause} in {place}: {cells_of(X)[row, column]}{others}. {advice}")
 
 
-def _cells_of(X: Table) -> Array:
+def _sparse_advice(X: Table, name: str) -> str:
+    """Say what to do with a sparse matrix. Making it dense is right for features, but wrong for distances."""
+    if X.ndim == 2 and X.shape[0] == X.shape[1] and not X.diagonal().any():
+        return (
+            "It is square with an empty diagonal, so it may hold distances. If it does, pass "
+            "metric='precomputed' to a method such as isomap.fit. If it holds features, make it dense."
+        )
+    return f"If it holds features, pass {name}.toarray()."
+
+
+def cells_of(X: Table) -> Array:
     """Return the cells as an array, without yet converting them to numbers."""
     if np.ma.is_masked(X):
         return np.where(X.mask, np.nan, X.data)

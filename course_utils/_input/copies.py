@@ -1,10 +1,16 @@
 """Find the rows that are copies of an earlier row, so that a method can work on distinct rows only.
 
 Copies would fill each other's neighbourhoods, and leave no room for true neighbours. Rows also count
-as copies if they differ only by rounding: by less than 1/10,000 of the typical spacing between rows.
+as copies if they differ only by rounding. That needs all three of these:
+
+1. They are closer than 1/10,000 of the typical spacing between rows.
+2. In every column, they agree to five digits of the column's largest value.
+3. They are far closer than any two different rows are. Among many points on a curve, some are very close by
+   chance, but such distances come in all sizes. Rounding errors are separated from true distances by a gap.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -15,11 +21,30 @@ from scipy.spatial.distance import pdist, squareform
 
 from .arrays import check_rows_differ
 from .errors import warn
+from .settings import check_size
 from .types import Array
 
 COPY_TOLERANCE = 1e-4  # as a share of the typical spacing between rows
+CELL_TOLERANCE = 1e-5  # as a share of a column's largest value
+MIN_GAP = 10  # different rows are at least this many times as far apart as copies are
+MAX_CHANCE_OF_GAP = 1e-5  # how often points at random on a line may have a gap that we take for real
+MAX_ROWS = 2_000_000  # copies included; every method takes far fewer distinct rows than this
 SAMPLE_ROWS = 128  # the spacing is measured on this many rows
 PROJECTED_CELLS = 250_000  # the table is projected in blocks of this size, to save memory
+
+Comparison = Callable[[np.integer], tuple[Array, Array, Array]]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tolerance:
+    """How much two rows may differ, and still be copies."""
+
+    distance: float = 0
+    cells: Array | float = 0  #: the largest difference in each column
+
+    def accepts(self, distances: Array, differences: Array) -> Array:
+        """For pairs of rows, given by their distances and a row of differences each, return True for copies."""
+        return (distances <= self.distance) & (abs(differences) <= self.cells).all(axis=1)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,7 +53,7 @@ class Copies:
 
     first_rows: Array = field(repr=False)  #: for each distinct row, where it first occurs in the table
     copy_of: Array = field(repr=False)  #: for each row of the table, the number of its distinct row
-    tolerance: float = 0  #: rows that are at most this far apart are copies
+    tolerance: Tolerance = Tolerance()
 
     @property
     def n_rows(self) -> int:
@@ -64,6 +89,7 @@ def no_copies(n_rows: int) -> Copies:
 
 def find_copies(rows: Array, metric: str) -> Copies:
     """Find the copies in a table. Refuse it if all rows are copies, and warn if unequal rows are merged."""
+    check_size("The search for copies", len(rows), MAX_ROWS, "Use a random sample of the rows.")
     find_originals = _originals_among_distances if metric == "precomputed" else _originals_among_features
     original, tolerance = find_originals(rows)
     first_rows, copy_of = np.unique(original, return_inverse=True)
@@ -78,7 +104,7 @@ def find_copies(rows: Array, metric: str) -> Copies:
     return Copies(first_rows=first_rows, copy_of=copy_of, tolerance=tolerance)
 
 
-def _originals_among_features(X: Array) -> tuple[Array, float]:
+def _originals_among_features(X: Array) -> tuple[Array, Tolerance]:
     """Return each row's original (the first row that it is a copy of), and the tolerance that was used."""
     exact_copy_of = pd.factorize(np.array([hash(row.tobytes()) for row in X]))[0]
     unique_rows = np.unique(exact_copy_of, return_index=True)[1]
@@ -86,44 +112,83 @@ def _originals_among_features(X: Array) -> tuple[Array, float]:
 
     projected = _project_to_3d(X)
     sample = X[_evenly_spaced_sample(np.argsort(projected[:, 0]))]
-    last_digit = np.finfo(np.float64).eps * float(np.median(np.linalg.norm(sample, axis=1)))
-    tolerance = max(COPY_TOLERANCE * _typical_spacing(pdist(sample)), 16 * last_digit)
+    last_digits = 16 * np.finfo(np.float64).eps * float(np.median(np.linalg.norm(sample, axis=1)))
+    widest = Tolerance(
+        distance=max(COPY_TOLERANCE * _typical_spacing(pdist(sample)), last_digits),
+        cells=np.maximum(CELL_TOLERANCE * np.maximum(X.max(axis=0), -X.min(axis=0)), last_digits),
+    )
 
     # Projecting never moves two rows apart, so a quick search in 3-D finds every candidate.
-    tree, original = KDTree(projected, balanced_tree=False), np.arange(len(X))
-    distance_to_nearest = tree.query(projected, [2], distance_upper_bound=2 * tolerance)[0]
-    for row in np.flatnonzero(np.isfinite(distance_to_nearest)):
-        if original[row] == row:
-            candidates = np.array(tree.query_ball_point(projected[row], 2 * tolerance))
-            is_copy = np.linalg.norm(X[candidates] - X[row], axis=1) <= tolerance
-            _mark_as_copies(original, row, candidates[is_copy])
+    tree = KDTree(projected, balanced_tree=False)
+    has_candidates = np.isfinite(tree.query(projected, [2], distance_upper_bound=2 * widest.distance)[0])
+
+    def compare(row: np.integer) -> tuple[Array, Array, Array]:
+        candidates = np.array(tree.query_ball_point(projected[row], 2 * widest.distance))
+        differences = X[candidates] - X[row]
+        return candidates, np.linalg.norm(differences, axis=1), differences
+
+    original, tolerance = _originals(has_candidates[:, 0], compare, widest, last_digits)
     return unique_rows[original][exact_copy_of], tolerance
 
 
-def _originals_among_distances(distances: Array) -> tuple[Array, float]:
+def _originals_among_distances(distances: Array) -> tuple[Array, Tolerance]:
     """The same as `_originals_among_features`, for N x N distances."""
     # Exact copies have equal row sums, so this sample holds none of them twice.
     sample = _evenly_spaced_sample(np.unique(distances.sum(axis=1), return_index=True)[1])
     if len(sample) == 1:
         sample = _evenly_spaced_sample(np.arange(len(distances)))
-    tolerance = COPY_TOLERANCE * _typical_spacing(squareform(distances[np.ix_(sample, sample)], checks=False))
+    spacing = _typical_spacing(squareform(distances[np.ix_(sample, sample)], checks=False))
+    # The cells are the distances to the other points. A true copy has the same ones as its original.
+    widest = Tolerance(distance=COPY_TOLERANCE * spacing, cells=10 * COPY_TOLERANCE * spacing)
+    is_near = distances <= widest.distance
 
-    is_near, original = distances <= tolerance, np.arange(len(distances))
-    for row in np.flatnonzero(is_near.sum(axis=1) > 1):
-        if original[row] == row:
-            candidates = np.flatnonzero(is_near[row])
-            # A true copy also has the same distance to every other point.
-            is_copy = abs(distances[candidates] - distances[row]).max(axis=1) <= 10 * tolerance
-            _mark_as_copies(original, row, candidates[is_copy])
+    def compare(row: np.integer) -> tuple[Array, Array, Array]:
+        candidates = np.flatnonzero(is_near[row])
+        return candidates, distances[row, candidates], distances[candidates] - distances[row]
+
+    last_digits = 16 * np.finfo(np.float64).eps * spacing
+    return _originals(is_near.sum(axis=1) > 1, compare, widest, last_digits)
+
+
+def _originals(
+    has_candidates: Array, compare: Comparison, widest: Tolerance, last_digits: float
+) -> tuple[Array, Tolerance]:
+    """Find the copies with the widest tolerance. If some are only close by chance, repeat with a narrower one.
+
+    :param compare: gives the rows that may be copies of a row, with their distances and differences from it.
+    :param last_digits: a distance that float64 cannot tell from 0. Rows as close as this are always copies.
+    """
+
+    def merge(tolerance: Tolerance) -> tuple[Array, Array]:
+        original, to_original = np.arange(len(has_candidates)), np.zeros(len(has_candidates))
+        for row in np.flatnonzero(has_candidates):
+            if original[row] == row:  # a copy gets no copies, so a chain of close rows cannot merge its ends
+                near, distances, differences = compare(row)
+                is_copy = tolerance.accepts(distances, differences) & (near > row) & (original[near] == near)
+                original[near[is_copy]], to_original[near[is_copy]] = row, distances[is_copy]
+        return original, to_original
+
+    original, to_original = merge(widest)
+    below_gap = _distance_below_gap(to_original[to_original > last_digits], widest.distance)
+    tolerance = replace(widest, distance=max(below_gap, last_digits))
+    if to_original.max() > tolerance.distance:
+        original, _ = merge(tolerance)
     return original, tolerance
 
 
-def _mark_as_copies(original: Array, row: np.integer, near: Array) -> None:
-    """Make `row` the original of the later rows in `near`, unless they are copies of another row already.
+def _distance_below_gap(close_distances: Array, limit: float) -> float:
+    """Given the distances of the closest pairs, all below `limit`, return a tolerance that only copies meet.
 
-    The callers never pass a `row` that is itself a copy. So a chain of close rows cannot merge its ends.
+    We look for a gap in their sizes. For points at random on a line, the chance that the k-th smallest
+    distance is followed by one that is r times as large is 1 / r^k. In more dimensions it is smaller still.
     """
-    original[near[(near > row) & (original[near] == near)]] = row
+    if not len(close_distances):
+        return limit
+    ascending = np.append(np.sort(close_distances), limit)
+    log_ratios, k = np.diff(np.log(ascending)), np.arange(1, len(ascending))
+    is_gap = (log_ratios >= np.log(MIN_GAP)) & (-k * log_ratios <= np.log(MAX_CHANCE_OF_GAP))
+    n_copies = k[is_gap].max(initial=0)
+    return float(ascending[n_copies] / 2)
 
 
 def _project_to_3d(X: Array) -> Array:

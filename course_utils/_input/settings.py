@@ -6,6 +6,8 @@ from typing import Any
 
 from .errors import InputError
 
+MAX_SQUARE_MATRIX_ROWS = 15_000  # such a matrix needs 1.8 GB
+
 
 def check_whole(name: str, value: Any, low: int, high: float = math.inf, why: str = "") -> None:
     """Refuse anything but a whole number from `low` to `high`.
@@ -54,3 +56,8 @@ def check_size(what: str, size: float, limit: int, instead: str, unit: str = "ro
     if size > limit:
         # The size is rounded up, or a size just over the limit would be shown as the limit itself.
         raise InputError(f"{what} takes at most {limit:,} {unit}, but got {math.ceil(size):,}. {instead}")
+
+
+def check_all_pairs(what: str, size: int, instead: str, unit: str = "rows") -> None:
+    """Like `check_size`, for a function that makes a matrix with an entry for every pair of rows or columns."""
+    check_size(what, size, MAX_SQUARE_MATRIX_ROWS, instead, unit)

@@ -29,7 +29,7 @@ def swiss_roll(n_samples: int = 1500, noise: float = 0.0, random_state: int = 0)
     :param noise: the standard deviation of the Gaussian noise that is added to each coordinate.
     :param random_state: the seed of the random numbers.
     """
-    check_whole("n_samples", n_samples, 1)
+    check_whole("n_samples", n_samples, 1, 10_000_000)
     rng = np.random.default_rng(random_state)
     angles = rng.uniform(1.5 * np.pi, 4.5 * np.pi, n_samples)
     across = rng.uniform(0, 21, n_samples)
@@ -46,7 +46,7 @@ def listening(n_people: int = 68, random_state: int = 0) -> Tastes:
     :param n_people: the number of listeners.
     :param random_state: the seed of the random numbers.
     """
-    check_whole("n_people", n_people, 2)
+    check_whole("n_people", n_people, 2, 10_000)
     rng = np.random.default_rng(random_state)
     n_artists = N_ROWS - N_DOUBLE_ENTRIES
     possible_names = [f"{first} {second}" for first, second in product(FIRST_WORDS, SECOND_WORDS)]

@@ -10,6 +10,9 @@ kl
     The KL divergence between rows of probabilities, as in Shaw (2004). It is not symmetric, so only
     LLE and `neighbors` accept it.
 
+If you give no metric, it is "euclidean". But a table that looks like distances is then refused, because its
+rows would make a wrong map if they were used as features.
+
 To add a metric, add an entry to `METRICS` at the end of this file. Every fit, quality measure and
 explorer then accepts its name. For example:
 
@@ -25,18 +28,20 @@ from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
 from .._fast import pairwise, search
-from .._input import Array, InputError, Table, as_counts, as_table
+from .._input import Array, InputError, Table, as_counts, as_table, check_all_pairs
 from .._input.counts import RowKind, check_kind_of_rows, check_not_negative, kind_of_rows
 
 
 def squared_distances(X: Table) -> Array:
     """The N x N matrix of `|xi - xj|^2`."""
     X = as_table(X)
+    check_all_pairs("squared_distances", len(X), "Use neighbors.search_others, which keeps only near pairs.")
     return cdist(X, X, "sqeuclidean")
 
 
 def kl_divergences(P: Array, Q: Array) -> Array:
     """Entry [i, j] is KL(P[i] || Q[j]) in nats. It is summed term by term, so equal rows give exactly 0."""
+    check_all_pairs("kl_divergences", min(len(P), len(Q)), "Use neighbors.search with metric='kl'.")
     return np.array([rel_entr(p, Q).sum(axis=1) for p in P])
 
 

@@ -13,9 +13,10 @@ import numpy as np
 
 from .._fast import search
 from .._fast.pairwise import Blocks
-from .._input import Array, Columns, Table, as_new_points, as_table, check_choice, column_names
+from .._input import Array, Columns, Table, as_new_points, as_table, check_choice, column_names, isolated_rows
+from .._input.arrays import check_not_tiny
 from .._input.copies import Copies, find_copies, no_copies
-from .._input.distance_tables import as_distances, as_new_distances, warn_if_distances
+from .._input.distance_tables import as_distances, as_new_distances, refuse_distances_as_features
 from .metrics import METRICS, symmetric_metrics
 
 
@@ -33,6 +34,12 @@ class Points:
     def has_features(self) -> bool:
         """False if only the distances between the points are known."""
         return self.metric != "precomputed"
+
+    def are_isolated(self) -> Array:
+        """For each point, return True if it has nothing in common with any other point."""
+        if self.has_features:
+            return isolated_rows.isolated_among_features(self.rows)
+        return isolated_rows.isolated_among_distances(self.rows)
 
     def subset(self, chosen: Array) -> "Points":
         """Keep only the points with these row numbers."""
@@ -84,48 +91,68 @@ class PreparedData:
     def prepare_new_rows(self, X: Table) -> Array:
         """Check the input of a `transform`, and prepare it just as the fitted table was prepared."""
         if self.points.has_features:
-            return self.prepare_rows(as_new_points(X, self.points.rows.shape[1], self.columns))
-        distances = as_new_distances(X, self.copies.n_rows, self.columns)
-        return self.copies.distinct(distances.T).T  # keep one column for each distinct point
+            new_rows = self.prepare_rows(as_new_points(X, self.points.rows.shape[1], self.columns))
+        else:
+            distances = as_new_distances(X, self.copies.n_rows, self.columns)
+            new_rows = self.copies.distinct(distances.T).T  # keep one column for each distinct point
+        isolated_rows.warn_about_isolated_new_rows(new_rows, self.points.rows, self.points.has_features)
+        return new_rows
 
     def place_known_rows(self, placed: Array, new_rows: Array, nearest: Array, embedding: Array) -> Array:
         """Finish a `transform`: a new row that is a copy of a fitted point gets exactly that point's place.
 
         `nearest` holds each new row's nearest point, and `embedding` has a row for each of the points.
         """
+        fitted_rows, tolerance = self.points.rows, self.copies.tolerance
         if self.points.has_features:
-            distances = np.linalg.norm(self.points.rows[nearest] - new_rows, axis=1)
-        else:
-            distances = new_rows[np.arange(len(new_rows)), nearest]
-        is_copy = distances <= self.copies.tolerance
-        return np.where(is_copy[:, None], embedding[nearest], placed)
+            new, fitted = np.arange(len(new_rows)), nearest
+            distances = np.linalg.norm(fitted_rows[fitted] - new_rows, axis=1)
+        else:  # a table can give the distance 0 to several different points, so we try each of them
+            new, fitted = np.nonzero(new_rows <= tolerance.distance)
+            distances = new_rows[new, fitted]
+        is_copy = tolerance.accepts(distances, fitted_rows[fitted] - new_rows[new])
+        placed = placed.astype(float)
+        placed[new[is_copy]] = embedding[fitted[is_copy]]
+        return placed
+
+    def warn_about_isolated_rows(self) -> None:
+        """Name the rows of the table that have no true neighbours."""
+        isolated_rows.warn_about_isolated_rows(self.copies.expand(self.points.are_isolated()))
 
 
-def every_row(X: Table, metric: str = "euclidean", *, allow_asymmetric: bool = False) -> PreparedData:
-    """Check a table, and prepare its rows for the metric. Copies of a row are kept as separate points."""
+def every_row(X: Table, metric: str | None = None, *, allow_asymmetric: bool = False) -> PreparedData:
+    """Check a table, and prepare its rows for the metric. Copies of a row are kept as separate points.
+
+    No metric means "euclidean", but a table that looks like distances is then refused.
+    """
     if isinstance(X, PreparedData):
         return X
-    check_choice("metric", metric, *(METRICS if allow_asymmetric else symmetric_metrics()))
-    values = as_distances(X) if metric == "precomputed" else as_table(X)
-    chosen = METRICS[metric]
+    name = "euclidean" if metric is None else metric
+    check_choice("metric", name, *(METRICS if allow_asymmetric else symmetric_metrics()))
+    values = as_distances(X) if name == "precomputed" else as_table(X)
+    chosen = METRICS[name]
     prepare_rows = chosen.choose_preparation(X, values) if chosen.choose_preparation else chosen.prepare_rows
+    rows = prepare_rows(values)
+    check_not_tiny(rows)
+    if metric is None:
+        refuse_distances_as_features(values)
     return PreparedData(
-        points=Points(prepare_rows(values), metric),
-        copies=no_copies(len(values)),
+        points=Points(rows, name),
+        copies=no_copies(len(rows)),
         columns=column_names(X),
         prepare_rows=prepare_rows,
     )
 
 
-def distinct_rows(X: Table, metric: str = "euclidean", *, allow_asymmetric: bool = False) -> PreparedData:
+def distinct_rows(X: Table, metric: str | None = None, *, allow_asymmetric: bool = False) -> PreparedData:
     """Like `every_row`, but keep each row only once. Copies would fill a row's whole neighbourhood."""
     if isinstance(X, PreparedData):
         return X
     data = every_row(X, metric, allow_asymmetric=allow_asymmetric)
     points = data.points
-    if points.has_features:
-        warn_if_distances(points.rows)
-    copies = find_copies(points.rows, metric)
+    copies = find_copies(points.rows, points.metric)
     if len(copies.first_rows) < len(points):
         points = points.subset(copies.first_rows)
-    return replace(data, points=points, copies=copies)
+    data = replace(data, points=points, copies=copies)
+    data.warn_about_isolated_rows()
+    return data

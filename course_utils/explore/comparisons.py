@@ -26,7 +26,7 @@ def compare(
     methods: Sequence[str] = CORE,
     names: Table = None,
     images: Table = None,
-    metric: str = "euclidean",
+    metric: str | None = None,
 ) -> MapExplorer:
     """Show several methods' maps of X side by side, each with its quality measures.
 
@@ -69,7 +69,7 @@ def side_by_side(table: ExploredTable, methods: Mapping[str, Method]) -> MapExpl
 
 
 def exaggeration(
-    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str = "euclidean"
+    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str | None = None
 ) -> MapExplorer:
     """Show t-SNE's map of X with a slider for the exaggeration, next to UMAP and Laplacian eigenmaps.
 
@@ -96,7 +96,7 @@ def exaggeration(
     return MapExplorer(make_scenes, [slider("exaggeration", 1, 30, 1, width=800)])
 
 
-def tsne_gallery(data_sets: Mapping[str, tuple[Table, Table]], *, metric: str = "euclidean") -> MapExplorer:
+def tsne_gallery(data_sets: Mapping[str, tuple[Table, Table]], *, metric: str | None = None) -> MapExplorer:
     """Show t-SNE's map of a data set that you choose from a menu, next to the data itself.
 
     There are also controls for the perplexity, the initialisation and the random seed.

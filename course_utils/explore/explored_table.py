@@ -101,7 +101,7 @@ class ExploredTable(PointSet):
 
 
 def explored_table(
-    X: Table, labels: Table = None, names: Table = None, images: Table = None, metric: str = "euclidean"
+    X: Table, labels: Table = None, names: Table = None, images: Table = None, metric: str | None = None
 ) -> ExploredTable:
     """Check the arguments of an explorer, which are as in `explore.map`, and return them as an `ExploredTable`."""
     data = distinct_rows(X, metric)

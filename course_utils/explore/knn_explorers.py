@@ -24,7 +24,7 @@ MAX_UMAP_NEIGHBORS_SHOWN = 30
 
 
 def lle(
-    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str = "euclidean"
+    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str | None = None
 ) -> MapExplorer:
     """Show LLE's map of X with a slider for K, next to the kNN graph and the smallest eigenvalues of M.
 
@@ -35,7 +35,7 @@ def lle(
 
 
 def isomap(
-    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str = "euclidean"
+    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str | None = None
 ) -> MapExplorer:
     """Show Isomap's map of X with a slider for K. Click two points to see the shortest path between them.
 
@@ -46,7 +46,7 @@ def isomap(
 
 
 def umap(
-    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str = "euclidean"
+    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str | None = None
 ) -> MapExplorer:
     """Show UMAP's map of X, with sliders for the number of neighbours K and for `min_dist`.
 

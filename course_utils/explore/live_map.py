@@ -142,7 +142,7 @@ def map(
     images: Table = None,
     X: Table = None,
     features: Table = None,
-    metric: str = "euclidean",
+    metric: str | None = None,
 ) -> LiveMap:
     """Show a finished map that you can zoom, search and select points in.
 

@@ -25,7 +25,7 @@ LARGEST_INT16 = 32767
 
 
 def tsne(
-    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str = "euclidean"
+    X: Table, labels: Table = None, *, names: Table = None, images: Table = None, metric: str | None = None
 ) -> MapExplorer:
     """Show t-SNE's map of X with a slider for the perplexity, next to a chart of the cost at each step.
 

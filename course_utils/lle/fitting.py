@@ -39,7 +39,7 @@ def fit(
     n_neighbors: int | None = None,
     n_components: int = 2,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     reg: float = 1e-3,
 ) -> LLEResult:
     """Locally Linear Embedding, in its three steps.
@@ -48,7 +48,7 @@ def fit(
     :param n_neighbors: K, with N x K at most 2,000,000. None means 12 (less for tiny data), but
         if that splits the graph, K is raised with a warning. A K that you give is never changed.
     :param n_components: d, the dimension of the map.
-    :param metric: "euclidean", "cosine", "precomputed" or "kl"; see `distances.metrics`.
+    :param metric: "euclidean" (the default), "cosine", "precomputed" or "kl"; see `distances.metrics`.
     :param reg: the ridge, as a share of each Gram matrix's trace.
     """
     data = _prepare(X, metric, n_components, reg)
@@ -71,7 +71,7 @@ def fit(
     )
 
 
-def _prepare(X: Table, metric: str, n_components: int, reg: float) -> PreparedData:
+def _prepare(X: Table, metric: str | None, n_components: int, reg: float) -> PreparedData:
     """Check the input of `fit`, and set aside the copies of rows."""
     check_positive("reg", reg)
     data = distinct_rows(X, metric, allow_asymmetric=True)

@@ -9,16 +9,23 @@ from scipy import sparse
 from .._fast.blocks import in_threads, one_blas_thread, row_blocks
 from .._fast.eigen import bottom_eigenpairs_of_cost_matrix
 from .._fast.weights import solve_weights_in_feature_space
-from .._input import Array, Table
+from .._input import Array, Table, check_size
 from ..distances import Points, every_row
+from ..graphs import MAX_EDGES
 from ..neighbors import graph
 from ..pca import fix_signs
+
+MAX_GRAM_CELLS = 200_000_000  # N x K x K, if all the Gram matrices are kept at once
 
 # Step 2. The first three functions are the lecture's equations. The others apply them to a whole table.
 
 
 def local_grams(points: Array, neighborhoods: Array) -> Array:
     """For each point x the K x K matrix G with G[j, k] = (xj - x) . (xk - x)."""
+    N, K, _ = np.shape(neighborhoods)
+    check_size(
+        "lle.local_grams", N * K * K, MAX_GRAM_CELLS, "Pass fewer points at a time.", "cells (N x K x K)"
+    )
     return gram_matrices(np.asarray(neighborhoods) - np.asarray(points)[:, None, :])
 
 
@@ -84,7 +91,8 @@ def reconstruction_weights(
     X: Table, neighbors: Array, reg: float | None = 1e-3, *, points: Array | None = None
 ) -> Array:
     """Return the N x K weights that reconstruct each row of X (or of `points`) from its neighbours in X."""
-    fitted = every_row(X).points
+    fitted = every_row(X, "euclidean").points
+    check_size("lle.reconstruction_weights", np.size(neighbors), MAX_EDGES, "Lower K.", "weights (N x K)")
     return weights_for_rows(fitted.rows if points is None else points, neighbors, fitted, reg)
 
 

@@ -1,7 +1,8 @@
 """Charts of numbers: curves, bars, heat maps, images of digits, and vectors.
 
 In each function, `ax` is the matplotlib axes to draw on, and it is also the return value. Extra keyword arguments
-(`**settings`), such as `title` and `xlabel`, are passed on to `ax.set`.
+(`**settings`), such as `title` and `xlabel`, are passed on to `ax.set`. Those may hold a formula between dollar
+signs. All other texts are names, which may come from a user's table, and they are drawn exactly as they are.
 """
 
 from collections.abc import Mapping
@@ -11,8 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._input import Array, Table
+from .._input import Array, Table, check_size
 from .style import COLORS, GREY, escape_math
+
+MAX_SEPARATE_SHAPES = 5_000  # Matplotlib needs a few milliseconds for each bar, arrow or text.
 
 
 def curves(ax: Any, x: Table, lines: Mapping[str, Table], *, marker: str = "", **settings: Any) -> Any:
@@ -22,10 +25,14 @@ def curves(ax: Any, x: Table, lines: Mapping[str, Table], *, marker: str = "", *
     :param lines: a dictionary from each curve's name, which is shown in the legend, to its y values.
     :param marker: a matplotlib marker, such as "o", to draw at each value.
     """
+    x = [escape_math(value) if isinstance(value, str) else value for value in x]
+    handles = []
     for (name, y), line_style in zip(lines.items(), cycle(["-", "--", "-.", ":"])):
-        ax.plot(x, y, linestyle=line_style, marker=marker, label=name)
+        handles.append(ax.plot(x, y, linestyle=line_style, marker=marker, label=escape_math(name))[0])
     if len(lines) > 1:
-        ax.legend()
+        # Matplotlib leaves out a name that starts with "_", unless we pass its curve to the legend.
+        handles = list(dict.fromkeys([*ax.get_legend_handles_labels()[0], *handles]))
+        ax.legend(handles, [handle.get_label() for handle in handles])
     ax.set(**settings)
     return ax
 
@@ -39,17 +46,19 @@ def bars(ax: Any, values: Table, *, sideways: bool = False, number: str = "", **
     :param number: a format, such as "{:.2f}", in which each bar's value is written next to it.
     """
     table = values if isinstance(values, pd.DataFrame) else pd.DataFrame(pd.Series(values))
-    table = table.rename(index=escape_math)
+    table = table.rename(index=escape_math, columns=escape_math)
+    table = table.rename_axis(index=lambda name: name and escape_math(name), columns=None)
+    check_size("plots.bars", table.size, MAX_SEPARATE_SHAPES, "Draw only the largest values.", "bars")
     needs_legend = table.shape[1] > 1
     kind = "barh" if sideways else "bar"
-    table.plot(kind=kind, ax=ax, rot=0, width=0.8, legend=needs_legend, color=COLORS, edgecolor="white")
+    table.plot(kind=kind, ax=ax, rot=0, width=0.8, legend=False, color=COLORS, edgecolor="white")
     for bars_of_column, hatch in zip(ax.containers, cycle(["", "//", "..", "\\\\"])):
         for bar in bars_of_column:
             bar.set_hatch(hatch)
         if number:
             ax.bar_label(bars_of_column, fmt=number, padding=2, fontsize=13)
     if needs_legend:
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        ax.legend(ax.containers, list(table.columns), loc="center left", bbox_to_anchor=(1, 0.5))
     if sideways:
         ax.invert_yaxis()
         ax.margins(x=0.15)
@@ -92,6 +101,8 @@ def heatmap(ax: Any, matrix: Table, *, key: str | None = "", number: str = "", *
     :param number: a format, such as "{:.2f}", in which each entry is written in its cell.
     """
     values = np.asarray(matrix, dtype=float)
+    if number:
+        check_size("plots.heatmap", values.size, MAX_SEPARATE_SHAPES, "Leave out number=.", "written numbers")
     largest = np.nanmax(abs(values))
     if np.nanmin(values) < 0:
         image = ax.imshow(values, cmap="RdBu", vmin=-largest, vmax=largest, aspect="auto")
@@ -107,7 +118,7 @@ def heatmap(ax: Any, matrix: Table, *, key: str | None = "", number: str = "", *
             color = "white" if abs(value) > 0.6 * largest else "black"
             ax.text(column, row, number.format(value), ha="center", va="center", color=color, fontsize=13)
     if key is not None:
-        ax.figure.colorbar(image, ax=ax, label=key)
+        ax.figure.colorbar(image, ax=ax, label=escape_math(key))
     ax.set(**settings)
     return ax
 
@@ -127,7 +138,7 @@ def digits(axes: Any, X: Array, titles: Any = None, *, signed: bool = False) -> 
             ax.imshow(image, cmap="RdBu", vmin=-largest, vmax=largest)
         else:
             ax.imshow(image, cmap="gray_r", vmin=0, vmax=1)
-        ax.set(xticks=[], yticks=[], title="" if titles is None else titles[row])
+        ax.set(xticks=[], yticks=[], title="" if titles is None else escape_math(titles[row]))
         ax.spines[:].set(visible=True, color=GREY)
     return axes
 
@@ -141,6 +152,7 @@ def arrows(ax: Any, origins: Table, vectors: Table, texts: Any = None, *, color:
     :param color: the colour of the arrows and of their texts.
     """
     vectors = np.atleast_2d(vectors)
+    check_size("plots.arrows", len(vectors), MAX_SEPARATE_SHAPES, "Draw only the longest ones.", "arrows")
     origins = np.broadcast_to(origins, vectors.shape)
     arrow_style = {"arrowstyle": "-|>", "color": color, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
     background = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
@@ -150,7 +162,9 @@ def arrows(ax: Any, origins: Table, vectors: Table, texts: Any = None, *, color:
         if texts is not None:
             horizontal = "left" if vector[0] >= 0 else "right"
             vertical = "bottom" if vector[1] >= 0 else "top"
-            ax.annotate(texts[row], tip, color=color, bbox=background, ha=horizontal, va=vertical)
+            ax.annotate(
+                escape_math(texts[row]), tip, color=color, bbox=background, ha=horizontal, va=vertical
+            )
     # Matplotlib ignores annotations when it chooses the limits of the axes, so we make room for them ourselves.
     ax.update_datalim(np.vstack([origins, origins + 1.15 * vectors]))
     ax.autoscale_view()

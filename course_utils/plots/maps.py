@@ -11,11 +11,12 @@ import pandas as pd
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from matplotlib.transforms import Bbox
 
-from .._input import Array, Table, check_same_order, check_same_rows
+from .._input import Array, Table, check_same_order, check_same_rows, check_size
 from .groups import are_groups, are_numbers, largest_groups, legend_order
 from .point_names import names, shorten
 from .style import COLORS, GREY, MARKERS, escape_math
 
+MAX_LINKS = 2_000_000
 SEGMENTS_PER_PATH = 500  # Matplotlib draws several short paths faster than one very long path.
 
 
@@ -109,6 +110,7 @@ def links(ax: Any, Y: Table, neighbors: Array, *, color: str = GREY, width: floa
     """
     Y = np.asarray(Y, dtype=float)
     N, K = neighbors.shape
+    check_size("plots.links", N * K, MAX_LINKS, "Pass fewer neighbours, such as neighbors[:, :3].", "lines")
     edges = np.column_stack([np.repeat(np.arange(N), K), neighbors.ravel()])
     edges = np.unique(np.sort(edges, axis=1), axis=0)  # The edges i -> j and j -> i are the same line.
     starts, ends = Y[edges[:, 0]], Y[edges[:, 1]]

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .._input import Array
+from .._input.distance_tables import looks_like_distances
 from ..distances import PreparedData
 from ..neighbors import nearest_neighbors
 from ..tables.cells import abridged
@@ -81,6 +82,16 @@ def rows_of_totals(features: pd.DataFrame, labels: pd.DataFrame) -> str | None:
     return (
         f"These rows may be totals of other rows: {row_names[:MAX_EXAMPLES]}. A total lies far from the real points "
         "and distorts the scaling. If a row is a total, delete it from your file."
+    )
+
+
+def distances_as_features(features: pd.DataFrame) -> str | None:
+    """Warn if the features look like a table of distances."""
+    if len(features) != features.shape[1] or not looks_like_distances(features.fillna(0).to_numpy(float)):
+        return None
+    return (
+        "Your table looks like a table of distances, but its rows are being used as features. If it holds "
+        "distances, set METRIC = 'precomputed' and SCALING = 'none'."
     )
 
 

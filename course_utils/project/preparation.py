@@ -36,7 +36,7 @@ def prepare(points: Points, preprocessing: Preprocessing, max_share_missing: flo
     """
     features = points.features
     if preprocessing.metric == "precomputed":
-        as_distances(features.to_numpy())  # This raises an error if the table does not hold distances.
+        features = pd.DataFrame(as_distances(features.to_numpy()), features.index, features.columns)
     are_counts = preprocessing.scaling in COUNT_SCALINGS
     filled = fill_missing(features.fillna(0) if are_counts else features, max_share_missing)
     scaled, X = preprocessing.apply(filled)
@@ -66,6 +66,7 @@ def _find_warnings(
     """Run the checks that make sense for this kind of data, and return their warnings."""
     warnings = [data_warnings.duplicate_rows(scaled), data_warnings.hubs(sample.data, preprocessing)]
     if preprocessing.metric != "precomputed":
+        warnings.append(data_warnings.distances_as_features(points.features))
         warnings.append(data_warnings.dominant_columns(scaled))
         warnings.append(data_warnings.missing_value_codes(points.raw_values))
         if not points.is_log:

@@ -89,11 +89,6 @@ def test_a_distance_of_0_between_unlike_points_makes_no_copies():
     assert len(distances.distinct_rows(table, "precomputed").points) == 40
 
 
-def test_distances_passed_as_features_are_pointed_out():
-    with pytest.warns(DataWarning, match="metric='precomputed'"):
-        lle.fit(D)
-
-
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])
 def test_distances_as_a_library_rounds_them_are_accepted(metric):
     X = np.repeat(noise(50, 8), 2, axis=0).astype(np.float32)
@@ -113,12 +108,6 @@ D = cdist(noise(40, 3), noise(40, 3))
         (noise(40, 3), "precomputed", "N x N"),
         (np.exp(-D), "precomputed", "other than 0 in row 0, column 0.*similarities"),
         (-D, "precomputed", "negative distance"),
-        (
-            np.triu(D),
-            "precomputed",
-            r"not symmetric: X\[0, 1\] is [.0-9]+, but X\[1, 0\] is 0\. Only the upper.*X \+ X.T",
-        ),
-        (np.tril(D), "precomputed", r"X\[0, 1\] is 0, but .* Only the lower.*X \+ X.T"),
         (D + np.triu(D), "precomputed", r"not symmetric.*\(X \+ X.T\) / 2"),
         (pd.DataFrame(D)[np.arange(40)[::-1]], "precomputed", "same order"),
     ],
@@ -224,13 +213,34 @@ def test_rows_that_really_differ_are_no_copies(X):
 
 def test_a_chain_of_close_rows_does_not_merge_its_ends():
     X = noise(200, 2)
-    chain = X[0] + np.outer(np.arange(30), [0.6 * distances.distinct_rows(X).copies.tolerance, 0])
+    step = 0.6 * distances.distinct_rows(X).copies.tolerance.distance
+    chain = X[0] + np.outer(np.arange(1, 30), [step, 0])
     data = distances.distinct_rows(table := np.vstack([X, chain]))
-    assert (
-        0
-        < np.linalg.norm(table - data.copies.expand(data.points.rows), axis=1).max()
-        <= data.copies.tolerance
-    )
+    assert np.linalg.norm(table - data.copies.expand(data.points.rows), axis=1).max() <= step
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("n, metric", [(20_000, "euclidean"), (3000, "cosine"), (1000, "precomputed")])
+def test_random_points_on_a_curve_are_no_copies_however_close_they_fall(n, metric, seed):
+    t = np.random.default_rng(seed).uniform(0, 12, n)
+    X = np.c_[np.cos(t), np.sin(t), t / 3]
+    assert len(distances.distinct_rows(cdist(X, X) if metric == "precomputed" else X, metric).points) == n
+
+
+def test_rounded_copies_are_still_found_among_close_rows():
+    t = np.random.default_rng(0).uniform(0, 12, 3000)
+    X = np.c_[np.cos(t), np.sin(t), t / 3]
+    with pytest.warns(DataWarning, match="500 in all"):
+        data = distances.distinct_rows(np.vstack([X, X[:500].round(11)]))
+    assert_array_equal(data.points.rows, X)
+
+
+def test_rows_that_differ_only_in_a_small_column_are_no_copies():
+    X = np.c_[1e7 * (np.arange(600) // 2), noise(600, 1)]
+    data = distances.distinct_rows(X)
+    assert len(data.points) == 600
+    placed = data.place_known_rows(np.zeros((1, 1)), X[:1] + [0, 0.5], np.array([0]), np.ones((600, 1)))
+    assert placed == 0
 
 
 def test_hundreds_of_copies_share_one_place_in_t_sne_and_move_nothing_else():

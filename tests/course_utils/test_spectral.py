@@ -91,3 +91,24 @@ def test_copies_share_a_place_and_bad_input_is_named(fit):
     ):
         with pytest.raises(ValueError, match=message):
             fit(X, **options)
+
+
+@pytest.mark.parametrize("n", [100, 900])  # the dense solver, and the iterative one
+def test_mds_keeps_an_axis_that_is_a_million_times_shorter(n):
+    X = noise(n, 2) * [3e6, 1]
+    short, expected = mds.fit(X).embedding[:, 1], pca.fit(X).embedding[:, 1]
+    np.testing.assert_allclose(short * np.sign(short @ expected), expected, atol=0.02)
+
+
+@pytest.mark.parametrize("n", [100, 900])
+def test_an_axis_that_is_lost_in_rounding_is_reported_but_one_that_is_really_0_is_not(n, recwarn):
+    assert not mds.fit(noise(n, 1) * [1, 2, 3]).embedding[:, 1].any()
+    assert not recwarn
+    for fit in mds.fit, lambda X: isomap.fit(X, 30):
+        with pytest.warns(DataWarning, match="millionfold.*standardize"):
+            assert not fit(noise(n, 2) * [1e10, 1]).embedding[:, 1].any()
+
+
+def test_an_edge_of_length_0_stays_in_isomaps_graph():
+    neighbors, lengths = np.array([[1], [0], [1], [2]]), np.array([[2.0], [2], [0], [3]])
+    np.testing.assert_array_equal(isomap.geodesic_distances(neighbors, lengths)[0], [0, 2, 2, 5])

@@ -14,7 +14,21 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import course_utils
-from course_utils import eigenmaps, explore, isomap, lle, mds, pca, plots, quality, tsne, umap
+from course_utils import (
+    affinities,
+    distances,
+    eigenmaps,
+    explore,
+    isomap,
+    lle,
+    mds,
+    neighbors,
+    pca,
+    plots,
+    quality,
+    tsne,
+    umap,
+)
 from course_utils._input import check_size
 from course_utils.checks.calls import recording
 
@@ -44,6 +58,37 @@ def test_origin_and_units_do_not_matter(X, offset, unit):
     np.testing.assert_allclose(there.affinities.toarray(), here.affinities.toarray(), atol=1e-8)
     trust = [quality.trustworthiness(X, result.embedding) for result in (here, there)]
     assert trust[0] == pytest.approx(trust[1], abs=0.02)
+
+
+MAPS = [pca.fit, mds.fit, isomap.fit, eigenmaps.fit, lle.fit, tsne.fit, tsne.fit_simple, umap.fit]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [*MAPS, lambda X: quality.neighbors_kept(X, cloud()), lambda Y: quality.trustworthiness(cloud(), Y)],
+)
+def test_values_whose_squares_vanish_are_refused_with_a_factor_that_works(call):
+    with pytest.raises(ValueError, match=r"Change the units first: pass . / 1.\de-199"):
+        call(1e-200 * cloud())
+
+
+@pytest.mark.parametrize("unit", [2.0**-465, 2.0**490])  # just inside the limits
+@pytest.mark.parametrize("fit", MAPS)
+def test_the_most_extreme_units_that_are_accepted_give_a_good_map(fit, unit):
+    X = cloud()[:100]
+    kept = [quality.neighbors_kept(table, fit(table).embedding[:, :2]) for table in (X, unit * X)]
+    assert kept[1] == pytest.approx(kept[0], abs=0.04)
+
+
+def test_tiny_values_do_not_matter_to_the_cosine_or_in_one_standardised_column():
+    np.testing.assert_allclose(pca.standardize(cloud() * [1, 1, 1e-200]), pca.standardize(cloud()))
+    tiny, plain = (mds.fit(unit * cloud(), metric="cosine").embedding for unit in (1e-200, 1))
+    np.testing.assert_allclose(tiny, plain, atol=1e-9)
+
+
+def test_no_learning_rate_means_a_quarter_of_the_rows_in_the_simple_t_sne_too():
+    chosen, given = (tsne.fit_simple(cloud(), n_iter=5, learning_rate=rate) for rate in (None, 50))
+    np.testing.assert_array_equal(chosen.embedding, given.embedding)
 
 
 @every_entry
@@ -112,6 +157,26 @@ def test_perplexity_out_of_range_is_refused_with_the_range(fit, perplexity):
         (lambda X: tsne.conditional_probabilities(X, 30), 6_001, "tsne.fit"),
         (lambda X: lle.fit_matlab(X, 8), 3_001, "lle.fit"),
         (lambda X: lle.sweep(X, [400]), 1_000, "smaller K"),
+        (distances.squared_distances, 15_001, "search_others"),
+        (lle.listing_distances, 15_001, "search_others"),
+        (lambda X: distances.kl_divergences(X, X), 15_001, "neighbors.search"),
+        (tsne.map_affinities, 15_001, "tsne.fit"),
+        (lambda X: pca.covariance(X.T), 15_001, "pca.fit"),
+        (lambda X: pca.correlation(X.T), 15_001, "pca.fit"),
+        (lambda X: neighbors.nearest_neighbors(X, 10_000), 20_000, "fewer neighbours"),
+        (lambda X: neighbors.search(X, X, 10_000), 20_000, "fewer neighbours"),
+        (lambda X: neighbors.nearest_neighbors(np.tile(X, 6), 3), 200_001, "sample"),
+        (lambda X: affinities.sparse_joint_probabilities(X, 5000), 20_000, "fewer neighbours"),
+        (lambda X: quality.trustworthiness(X, X), 150_001, "scorer"),
+        (lambda X: quality.neighbors_kept(X, X, 10_000), 20_000, "fewer neighbours"),
+        (lambda X: isomap.geodesic_distances(X.astype(int), X), 15_001, "sample"),
+        (lambda X: lle.reconstruction_weights(X, np.zeros((len(X), 700), int)), 3_000, "Lower K"),
+        (lambda X: lle.local_grams(X, np.zeros((len(X), 900, 2))), 300, "fewer points"),
+        (lambda X: pca.center(np.broadcast_to(X[:, :1], (len(X), 10**7))), 100, "sample"),
+        (lambda X: plots.arrows(None, [0, 0], X), 5_001, "longest"),
+        (lambda X: plots.bars(None, X[:, 0]), 5_001, "largest"),
+        (lambda X: plots.heatmap(None, X, number="{}"), 5_001, "number="),
+        (lambda X: plots.links(None, X, np.zeros((len(X), 700), int)), 3_000, "fewer neighbours"),
     ],
 )
 def test_too_much_is_refused_naming_the_alternative(fit, rows, instead):

@@ -74,3 +74,27 @@ def test_every_point_is_drawn_whatever_the_labels(labels):
         np.ma.compress_rows(dots.get_offsets()) for dots in ax.collections
     ]
     assert sum(map(len, dots)) == 60
+
+
+NAMES = ["$x_$", "_under"]
+NAMED_TABLE = pd.DataFrame([[1, 2], [3, 4]], pd.Index(NAMES, name="$y^$"), pd.Index(NAMES, name="$z^$"))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax: plots.curves(ax[0], [0, 1], NAMED_TABLE.to_dict("list")),
+        lambda ax: plots.curves(ax[0], NAMED_TABLE.index, {"a": [1, 2]}),
+        lambda ax: plots.arrows(ax[0], [0, 0], NAMED_TABLE, NAMES),
+        lambda ax: plots.digits(ax, np.zeros((2, 784)), NAMES),
+        lambda ax: plots.bars(ax[0], NAMED_TABLE.reset_index(drop=True)),
+        lambda ax: plots.bars(ax[0], NAMED_TABLE["$x_$"], sideways=True),
+        lambda ax: plots.heatmap(ax[0], NAMED_TABLE, key="$y^$"),
+        lambda ax: plots.draw_map(ax[0], noise(2, 2), NAMES, key="$y^$"),
+    ],
+)
+def test_every_plot_draws_the_names_from_a_table_as_text(draw):
+    axes = plots.panels(2)
+    draw(axes)
+    axes[0].figure.canvas.draw()
+    assert {r"\$x_\$", "_under"} <= {text.get_text() for text in axes[0].figure.findobj(Text)}

@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 
-from course_utils import datasets, lle, methods, project, quality, write_table
+from course_utils import datasets, lle, mds, methods, project, quality, write_table
 from course_utils._input import InputError
 from course_utils.paths import COURSE
 from course_utils.project.appearance import shorten_labels
@@ -439,3 +439,16 @@ def test_the_notebook_maps_a_matrix_of_cells_by_settings_alone_and_refuses_after
     ]
     sheet = pd.read_excel(tmp_path / "project_output/matrix_map.xlsx")
     assert sheet["cell type"].tolist() == cells.types[:150].tolist() and sheet["column in file"][149] == 150
+
+
+def test_a_triangle_of_distances_is_completed_and_distances_used_as_features_are_pointed_out(capsys):
+    X = datasets.swiss_roll(40)[0]
+    D = cdist(X, X)
+    with pytest.warns(UserWarning, match="lower triangle"):
+        work = prepared_project(np.where(np.triu(D) > 0, np.nan, D), "none", metric="precomputed")
+    work.choose_look()
+    work.fit("MDS")
+    np.testing.assert_allclose(work.embedding, mds.fit(X).embedding, atol=1e-9)
+    assert "METRIC = 'precomputed'" not in capsys.readouterr().out
+    prepared_project(D, "standardize")
+    assert "METRIC = 'precomputed'" in capsys.readouterr().out
