@@ -15,6 +15,7 @@ In a notebook, `pca.fit??` shows a function's code.
     forces       t-SNE's gradient as attraction and repulsion, which is faster
     mds          coordinates from distances (lecture 11)
     isomap       MDS of the shortest paths in the neighbour graph
+    kernel_pca   MDS in the space of a Gaussian kernel
     eigenmaps    the eigenvectors of the neighbour graph's Laplacian
     umap         a weighted neighbour graph, laid out with sampled repulsion (lecture 12)
     methods      all the methods by name, for comparing them
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
         forces,
         graphs,
         isomap,
+        kernel_pca,
         lle,
         mds,
         methods,
@@ -68,6 +70,7 @@ __all__ = [
     "forces",
     "graphs",
     "isomap",
+    "kernel_pca",
     "lle",
     "mds",
     "methods",

@@ -40,6 +40,16 @@ def embed(W: sparse.csr_array, n_components: int = 2) -> tuple[Array, Array]:
     return fix_signs(embedding.T).T, np.maximum(eigenvalues, 0)
 
 
+def place(neighbors: Array, embedding: Array, eigenvalues: Array) -> Array:
+    """Return the coordinates of new points, from their neighbours among the fitted points (Nyström's formula).
+
+    L y = lambda D y says that the mean of a point's neighbours is (1 - lambda) times the point's own
+    coordinate. So we take that mean, and divide it by 1 - lambda.
+    """
+    # Where lambda is near 1, the neighbours say little about a point, and dividing would only magnify noise.
+    return embedding[neighbors].mean(axis=1) / np.maximum(1 - eigenvalues, 0.5)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EigenmapsResult:
     """The result of `fit`. Copies of a row share its place."""
@@ -48,6 +58,18 @@ class EigenmapsResult:
     eigenvalues: Array  #: the d + 4 smallest, starting with the zero
     graph: sparse.csr_array = field(repr=False)  #: W, between the distinct rows
     n_neighbors: int  #: the K that was used
+    data: PreparedData = field(repr=False)  #: the fitted table, which `transform` needs
+
+    @one_blas_thread
+    def transform(self, X: Table) -> Array:
+        """Place each new row by its K nearest fitted rows. The map stays fixed."""
+        new_rows = self.data.prepare_new_rows(X)
+        embedding = self.data.copies.distinct(self.embedding)
+
+        neighbors, _ = self.data.points.nearest(new_rows, self.n_neighbors)
+        placed = place(neighbors, embedding, self.eigenvalues[1 : embedding.shape[1] + 1])
+
+        return self.data.place_known_rows(placed, new_rows, neighbors[:, 0], embedding)
 
 
 @one_blas_thread
@@ -72,12 +94,19 @@ def fit(
         eigenvalues=eigenvalues,
         graph=W,
         n_neighbors=neighbors.shape[1],
+        data=data,
     )
 
 
 def _prepare(X: Table, metric: str | None, n_components: int) -> PreparedData:
     """Check the input of `fit`, and set aside the copies of rows."""
     data = distinct_rows(X, metric)
-    check_size("eigenmaps.fit", len(data.points), MAX_ROWS, "Fit a random sample.", "distinct rows")
+    check_size(
+        "eigenmaps.fit",
+        len(data.points),
+        MAX_ROWS,
+        "Fit a random sample, and transform the rest.",
+        "distinct rows",
+    )
     check_whole("n_components", n_components, 1, len(data.points) - 1)
     return data

@@ -30,17 +30,38 @@ def geodesic_distances(neighbors: Array, lengths: Array) -> Array:
     return np.vstack([dijkstra(edges, directed=False, indices=sources[block]) for block in blocks])
 
 
+def geodesics_from_new_points(neighbors: Array, lengths: Array, geodesics: Array) -> Array:
+    """Return each new point's shortest paths to the fitted points. A path starts with a step to a neighbour."""
+    shortest = np.full((len(neighbors), len(geodesics)), np.inf)
+    for neighbor, length in zip(neighbors.T, lengths.T, strict=True):
+        shortest = np.minimum(shortest, length[:, None] + geodesics[neighbor])
+    return shortest
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class IsomapResult(mds.MDSResult):
     """The result of `fit`. Copies of a row share its place and its edges. `gram` is between distinct rows."""
 
     neighbors: Array = field(repr=False)  #: N x K row numbers, nearest first
     lengths: Array = field(repr=False)  #: N x K distances to those neighbours
+    geodesics: Array = field(repr=False)  #: the lengths of the shortest paths between the distinct rows
 
     @property
     def n_neighbors(self) -> int:
         """The K that was used."""
         return self.neighbors.shape[1]
+
+    @one_blas_thread
+    def transform(self, X: Table) -> Array:
+        """Place new rows: join each to its K nearest fitted rows, and give its path lengths to MDS."""
+        new_rows = self.data.prepare_new_rows(X)
+        embedding = self.data.copies.distinct(self.embedding)
+
+        def squared_geodesics_from(rows: Array) -> Array:
+            neighbors, squared_lengths = self.data.points.nearest(rows, self.n_neighbors)
+            return geodesics_from_new_points(neighbors, np.sqrt(squared_lengths), self.geodesics) ** 2
+
+        return mds.place_in_blocks(new_rows, squared_geodesics_from, self.gram, embedding)
 
 
 @one_blas_thread
@@ -59,10 +80,10 @@ def fit(
     # 1. Join each point to its K nearest neighbours.
     neighbors, squared_lengths = connected_neighbors(data, n_neighbors)
     lengths = np.sqrt(squared_lengths)
-    # 2. Measure the distance between every two points along the graph, and square it for MDS.
-    squared_geodesics = geodesic_distances(neighbors, lengths) ** 2
+    # 2. Measure the distance between every two points along the graph.
+    geodesics = geodesic_distances(neighbors, lengths)
     # 3. Classical MDS finds the points whose straight-line distances match those best.
-    gram = mds.double_center(squared_geodesics)
+    gram = mds.double_center(geodesics**2)
     embedding = mds.embed(gram, n_components)
     mds.warn_if_axis_is_lost(embedding, data.points)
 
@@ -72,12 +93,20 @@ def fit(
         gram=gram,
         neighbors=data.copies.expand_neighbors(neighbors),
         lengths=data.copies.expand(lengths),
+        geodesics=geodesics,
+        data=data,
     )
 
 
 def _prepare(X: Table, metric: str | None, n_components: int) -> PreparedData:
     """Check the input of `fit`, and set aside the copies of rows."""
     data = distinct_rows(X, metric)
-    check_size("isomap.fit", len(data.points), MAX_ROWS, "Fit a random sample.", "distinct rows")
+    check_size(
+        "isomap.fit",
+        len(data.points),
+        MAX_ROWS,
+        "Fit a random sample, and transform the rest.",
+        "distinct rows",
+    )
     check_whole("n_components", n_components, 1, len(data.points) - 1)
     return data

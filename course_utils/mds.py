@@ -1,11 +1,12 @@
 """Classical multidimensional scaling: coordinates from distances alone. On Euclidean distances it is PCA."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ._fast.blocks import one_blas_thread
+from ._fast.blocks import in_threads, one_blas_thread, row_blocks
 from ._fast.eigen import top_eigenpairs
 from ._input import Array, Table, check_rows_differ, check_size, check_whole, warn
 from .distances import Points, PreparedData, every_row
@@ -27,6 +28,31 @@ def embed(gram: Array, n_components: int = 2) -> Array:
     # An axis cannot have a negative variance, and a tiny eigenvalue is only rounding. Such axes become 0.
     is_positive = values > ROUNDING_ERROR * values[0]
     return fix_signs(vectors.T).T * np.sqrt(np.where(is_positive, values, 0))
+
+
+def place(squared_distances: Array, gram: Array, embedding: Array) -> Array:
+    """Return the coordinates of new points, from their squared distances to the N fitted points (Gower, 1968).
+
+    From |x - xj|^2 = |x|^2 - 2 x.xj + |xj|^2 we get the dot products x.xj. B's diagonal holds each |xj|^2,
+    and centring removes the unknown |x|^2. The new coordinates y are the least-squares solution of
+    Y y = (those dot products). Y's columns are orthogonal, so each axis can be solved for alone.
+    """
+    dot_products = (gram.diagonal() - squared_distances) / 2
+    dot_products -= dot_products.mean(axis=1, keepdims=True)
+    eigenvalues = (embedding**2).sum(axis=0)
+    return dot_products @ (embedding / np.where(eigenvalues > 0, eigenvalues, 1))  # an axis of zeros stays 0
+
+
+def place_in_blocks(
+    new_rows: Array, squared_distances_from: Callable[[Array], Array], gram: Array, embedding: Array
+) -> Array:
+    """Run `place` on a block of rows at a time, because all their distances may not fit in memory together."""
+
+    def place_block(block: slice) -> Array:
+        return place(squared_distances_from(new_rows[block]), gram, embedding)
+
+    blocks = row_blocks(len(new_rows), len(gram), min_rows=500)
+    return np.vstack([*in_threads("New points", place_block, blocks)])
 
 
 def warn_if_axis_is_lost(embedding: Array, points: Points) -> None:
@@ -58,11 +84,18 @@ class MDSResult:
 
     embedding: Array = field(repr=False)  #: N x d, in the units of the distances
     gram: Array = field(repr=False)  #: the N x N matrix B of dot products
+    data: PreparedData = field(repr=False)  #: the fitted table, which `transform` needs
 
     @cached_property
     def eigenvalues(self) -> Array:
         """All of B's eigenvalues, largest first. A negative one shows that no flat space has these distances."""
         return np.linalg.eigvalsh(self.gram)[::-1]
+
+    @one_blas_thread
+    def transform(self, X: Table) -> Array:
+        """Place new rows by their distances to the fitted rows. For features, this is PCA's projection."""
+        new_rows = self.data.prepare_new_rows(X)
+        return place_in_blocks(new_rows, self.data.squared_distances_from, self.gram, self.embedding)
 
 
 @one_blas_thread
@@ -73,7 +106,7 @@ def fit(X: Table, n_components: int = 2, *, metric: str | None = None) -> MDSRes
     :param n_components: d, the dimension of the embedding.
     :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     """
-    data = _prepare(X, metric, n_components)
+    data = prepare(X, metric, n_components, "mds.fit", "For features, pca.fit gives the same map.")
 
     # As in PCA, every row counts, even if it is a copy of another row.
     squared_distances = data.copies.expand_pairs(data.points.squared_distances())
@@ -81,14 +114,14 @@ def fit(X: Table, n_components: int = 2, *, metric: str | None = None) -> MDSRes
     embedding = embed(gram, n_components)
     warn_if_axis_is_lost(embedding, data.points)
 
-    return MDSResult(embedding=embedding, gram=gram)
+    return MDSResult(embedding=embedding, gram=gram, data=data)
 
 
-def _prepare(X: Table, metric: str | None, n_components: int) -> PreparedData:
-    """Check the input of `fit`."""
+def prepare(X: Table, metric: str | None, n_components: int, caller: str, instead: str) -> PreparedData:
+    """Check the input of `fit` or `kernel_pca.fit`. `caller` and `instead` go into the error for too many rows."""
     data = every_row(X, metric)
     N = data.copies.n_rows
-    check_size("mds.fit", N, MAX_ROWS, "For a table of features, pca.fit gives the same map.")
+    check_size(caller, N, MAX_ROWS, instead)
     check_whole("n_components", n_components, 1, max(1, N - 1))
     check_rows_differ(N, bool(np.ptp(data.points.rows, axis=0).any()), "X", data.points.metric)
     return data

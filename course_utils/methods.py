@@ -18,7 +18,7 @@ class Method:
     ]  #: `fit(data, value of the hyperparameter)` returns a result with a 2-D `.embedding`
     hyperparameter: str = ""  #: "K" or "perplexity"; empty if the method has none
     max_rows: float = float("inf")
-    can_transform: bool = False  #: True if the result has `.transform`
+    can_transform: bool = True  #: False if the result has no `.transform`
     is_random: bool = False  #: True if `fit` also takes `init` and `random_state`
 
     def title(self, name: str, value: object) -> str:
@@ -39,11 +39,9 @@ def _fit_mds(data: PreparedData, _hyperparameter: object = None) -> Any:
 
 
 METHODS = {
-    "PCA": Method(fit=_fit_pca, can_transform=True),
-    "LLE": Method(fit=lle.fit, hyperparameter="K", max_rows=lle.fitting.MAX_ROWS, can_transform=True),
-    "t-SNE": Method(
-        fit=tsne.fit, hyperparameter="perplexity", max_rows=tsne.MAX_ROWS, can_transform=True, is_random=True
-    ),
+    "PCA": Method(fit=_fit_pca),
+    "LLE": Method(fit=lle.fit, hyperparameter="K", max_rows=lle.fitting.MAX_ROWS),
+    "t-SNE": Method(fit=tsne.fit, hyperparameter="perplexity", max_rows=tsne.MAX_ROWS, is_random=True),
     "MDS": Method(fit=_fit_mds, max_rows=mds.MAX_ROWS),
     "Isomap": Method(fit=isomap.fit, hyperparameter="K", max_rows=isomap.MAX_ROWS),
     "Eigenmaps": Method(fit=eigenmaps.fit, hyperparameter="K", max_rows=eigenmaps.MAX_ROWS),

@@ -18,7 +18,7 @@ from scipy.optimize import curve_fit
 from scipy.sparse.csgraph import connected_components
 
 from . import eigenmaps, mds
-from ._fast.blocks import one_blas_thread
+from ._fast.blocks import in_threads, one_blas_thread, row_blocks
 from ._fast.progress import progress
 from ._input import Array, Table, check_between, check_choice, check_size, check_whole
 from .descent import pca_start
@@ -30,6 +30,9 @@ MAX_SIMPLE_ROWS = 3_000
 MAX_EDGES = 5_000_000  # N x K
 NEGATIVE_SAMPLE_RATE = 5  # the number of random points that repel, for each edge that attracts
 MAX_STEP = 4  # the forces grow very large at short distances, so each step is clipped to this on each axis
+PLACEMENT_EPOCHS = 50  # the length of the descent in `transform`
+PLACEMENT_LEARNING_RATE = 0.1
+PLACEMENT_SAMPLES = 20  # the number of random points that repel a new point in each of those epochs
 
 
 # Step 1: the graph
@@ -160,6 +163,35 @@ def descend_by_sampling(
     return Y.astype(float)
 
 
+# New points
+
+
+def place(
+    neighbors: Array, weights: Array, fixed: Array, a: float, b: float, negative_sample_rate: int
+) -> Array:
+    """Return the places of new points in a fixed map, given their N x K neighbours and the edges' weights.
+
+    Each point starts among its three nearest neighbours. Its edges then attract it and random points repel it,
+    as in the fit. All the new points meet the same random points, so no point's place depends on the others.
+    """
+
+    def steps(force: Callable[..., Array], offsets: Array) -> Array:
+        squared = np.maximum(np.einsum("nkd,nkd->nk", offsets, offsets), 1e-30)
+        return np.clip(force(squared, a, b)[:, :, None] * offsets, -MAX_STEP, MAX_STEP)
+
+    random = np.random.default_rng(0)
+    n_repelling = negative_sample_rate * weights.sum(axis=1, keepdims=True)  # in one epoch of the fit
+    targets = fixed[neighbors]
+    Y = np.median(targets[:, :3], axis=1)
+    for number in range(PLACEMENT_EPOCHS):
+        random_points = fixed[random.integers(len(fixed), size=PLACEMENT_SAMPLES)]
+        # In the fit, an edge is used from both of its ends, so it attracts twice.
+        pull = 2 * np.einsum("nk,nkd->nd", weights, steps(attraction, Y[:, None] - targets))
+        push = n_repelling * steps(repulsion, Y[:, None] - random_points).mean(axis=1)
+        Y = Y + PLACEMENT_LEARNING_RATE * (1 - number / PLACEMENT_EPOCHS) * (push - pull)
+    return Y
+
+
 # The whole method
 
 
@@ -170,6 +202,30 @@ class UMAPResult:
     embedding: Array = field(repr=False)  #: N x d
     graph: sparse.csr_array = field(repr=False)  #: the weights wij, between the distinct rows
     n_neighbors: int  #: the K that was used
+    min_dist: float
+    negative_sample_rate: int
+    data: PreparedData = field(repr=False)  #: the fitted table, which `transform` needs
+
+    @one_blas_thread
+    def transform(self, X: Table) -> Array:
+        """Place each new row by a short descent of its own. The map stays fixed.
+
+        Every row gets a place, even if it is very different from the fitted data.
+        """
+        new_rows = self.data.prepare_new_rows(X)
+        points, embedding = self.data.points, self.data.copies.distinct(self.embedding)
+
+        neighbors, squared_distances = points.nearest(new_rows, self.n_neighbors - 1)
+        weights = memberships(METRICS[points.metric].distance_from_squared(squared_distances))
+        a, b = kernel_shape(self.min_dist)
+
+        def place_block(block: slice) -> Array:
+            return place(neighbors[block], weights[block], embedding, a, b, self.negative_sample_rate)
+
+        blocks = row_blocks(len(new_rows), 10 * (self.n_neighbors + PLACEMENT_SAMPLES))
+        placed = np.vstack([*in_threads("New points", place_block, blocks)])
+
+        return self.data.place_known_rows(placed, new_rows, neighbors[:, 0], embedding)
 
 
 @one_blas_thread
@@ -194,7 +250,14 @@ def fit_simple(
     a, b = kernel_shape(min_dist)
     embedding = descend_by_sampling(W, start, partial(epoch, a=a, b=b), NEGATIVE_SAMPLE_RATE, random_state)
 
-    return UMAPResult(embedding=data.copies.expand(embedding), graph=W, n_neighbors=n_neighbors)
+    return UMAPResult(
+        embedding=data.copies.expand(embedding),
+        graph=W,
+        n_neighbors=n_neighbors,
+        min_dist=min_dist,
+        negative_sample_rate=NEGATIVE_SAMPLE_RATE,
+        data=data,
+    )
 
 
 @one_blas_thread
@@ -233,7 +296,14 @@ def fit(
     embedding = descend_by_sampling(W, start, fast_epoch(a, b), negative_sample_rate, random_state)
 
     # The steps saw each distinct row once. `expand` gives every copy of a row the same place.
-    return UMAPResult(embedding=data.copies.expand(embedding), graph=W, n_neighbors=n_neighbors)
+    return UMAPResult(
+        embedding=data.copies.expand(embedding),
+        graph=W,
+        n_neighbors=n_neighbors,
+        min_dist=min_dist,
+        negative_sample_rate=negative_sample_rate,
+        data=data,
+    )
 
 
 def fast_epoch(a: float, b: float) -> Callable[..., Array]:
@@ -252,6 +322,8 @@ def _prepare(
     check_between("min_dist", min_dist, 0, 1)
     data = distinct_rows(X, metric)
     N = len(data.points)
-    check_size("UMAP", N, MAX_ROWS, "Fit a random sample, or use umap-learn.", "distinct rows")
+    check_size(
+        "UMAP", N, MAX_ROWS, "Fit a random sample and transform the rest, or use umap-learn.", "distinct rows"
+    )
     check_whole("n_neighbors", n_neighbors, 2, min(N, MAX_EDGES // N), f" (there are {N:,} distinct rows)")
     return data

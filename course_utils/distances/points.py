@@ -98,6 +98,10 @@ class PreparedData:
         isolated_rows.warn_about_isolated_new_rows(new_rows, self.points.rows, self.points.has_features)
         return new_rows
 
+    def squared_distances_from(self, new_rows: Array) -> Array:
+        """Return the squared distances from each prepared new row to each row of the table, copies included."""
+        return self.copies.expand(self.points.squared_distance_blocks(new_rows)(slice(None)).T).T
+
     def place_known_rows(self, placed: Array, new_rows: Array, nearest: Array, embedding: Array) -> Array:
         """Finish a `transform`: a new row that is a copy of a fitted point gets exactly that point's place.
 

@@ -20,7 +20,9 @@ RECALL_TOLERANCE = 0.03
 #: The project also offers the paper's Matlab listing (lectures 4 and 5), under one name for each of its metrics.
 #: The listing smooths the counts itself, so it is given the table before scaling.
 PAPER_METRICS = {"paper": "euclidean", "paper KL": "kl"}
-PAPER_METHOD = Method(fit=lle.fit_matlab, hyperparameter="K", max_rows=lle.listing.MAX_LISTING_ROWS)
+PAPER_METHOD = Method(
+    fit=lle.fit_matlab, hyperparameter="K", max_rows=lle.listing.MAX_LISTING_ROWS, can_transform=False
+)
 PROJECT_METHODS = METHODS | dict.fromkeys(PAPER_METRICS, PAPER_METHOD)
 
 

@@ -38,6 +38,27 @@ def test_the_embedding_is_as_good_as_umap_learns(fit, quality_of_umap_learn):
     assert gaps[:2].max() < 0.01 and gaps[2] < 0.03  # the rank correlation varies by 0.02 from seed to seed
 
 
+def test_new_points_are_placed_at_least_as_well_as_umap_learn_places_them():
+    old, new = DIGITS[:700], DIGITS[700:]
+    in_data = np.argsort(cdist(new, old))[:, :10]
+
+    def recall(placed, embedding):
+        in_map = np.argsort(cdist(placed, embedding))[:, :10]
+        return (in_data[:, :, None] == in_map[:, None]).sum() / in_data.size
+
+    ours, theirs = umap.fit(old), UMAP(random_state=0).fit(old)
+    assert (
+        recall(ours.transform(new), ours.embedding) > recall(theirs.transform(new), theirs.embedding_) - 0.01
+    )
+
+
+def test_a_new_point_is_pulled_to_its_strong_edges_and_pushed_away_from_the_map():
+    fixed, neighbors = np.array([[0.0, 0], [1, 0], [2, 0]]), np.array([[0, 1, 2]])
+    pulled = umap.place(neighbors, np.array([[1.0, 0, 0]]), fixed, 1, 1, negative_sample_rate=0)
+    np.testing.assert_allclose(pulled, [[0, 0]], atol=1e-3)
+    assert umap.place(neighbors[:, :1], np.array([[1.0]]), fixed, 1, 1, negative_sample_rate=5)[0, 0] < -0.1
+
+
 @pytest.mark.parametrize("min_dist", [0, 0.1, 0.8])
 def test_the_forces_are_the_gradients_of_the_costs(min_dist):
     a, b = umap.kernel_shape(min_dist)
