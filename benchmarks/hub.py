@@ -1,9 +1,12 @@
-"""Ten students on a real JupyterHub on loopback, with docs/jupyterhub_config.py, moving sliders at once.
+"""Measure how JupyterHub responds when ten students move sliders at the same time.
 
-Needs `configurable-http-proxy` on the PATH. Each student sends the messages that a browser would,
-so that ten browsers do not compete with the server that is being measured.
+    python benchmarks/hub.py
 
-python benchmarks/hub.py
+This starts a real JupyterHub on this computer, with the settings in docs/jupyterhub_config.py. The program
+`configurable-http-proxy` must be on the PATH.
+
+Each simulated student sends the messages that a browser would send. Ten real browsers would take processor time
+away from the server that is being measured.
 """
 
 import json
@@ -23,7 +26,7 @@ import requests
 import websocket
 
 N_STUDENTS, TOKEN = 10, secrets.token_hex(16)
-AUTHORIZED = {"Authorization": f"token {TOKEN}"}
+AUTH_HEADERS = {"Authorization": f"token {TOKEN}"}
 OPEN_EXPLORERS = """from course_utils import datasets, explore
 explorers = explore.lle(*datasets.swiss_roll(1500)), explore.tsne(*datasets.mnist(1000))
 print(*(explorer.controls[0].model_id for explorer in explorers))"""
@@ -35,24 +38,29 @@ def free_port():
 
 
 def wait_until(condition):
+    """Wait until `condition()` is true. A failed request counts as false, because the server may still be starting."""
     for _ in range(600):
         with suppress(requests.RequestException):
             if condition():
                 return
         time.sleep(0.3)
-    raise TimeoutError
+    raise TimeoutError("JupyterHub did not answer within three minutes.")
 
 
 class Student:
+    """A simulated student, with a server and a kernel in which two explorers are open."""
+
     def __init__(self, address, name):
-        requests.post(f"http://{address}/hub/api/users/{name}", headers=AUTHORIZED).raise_for_status()
-        requests.post(f"http://{address}/hub/api/users/{name}/server", headers=AUTHORIZED).raise_for_status()
+        requests.post(f"http://{address}/hub/api/users/{name}", headers=AUTH_HEADERS).raise_for_status()
+        requests.post(
+            f"http://{address}/hub/api/users/{name}/server", headers=AUTH_HEADERS
+        ).raise_for_status()
         api = f"{address}/user/{name}/api"
         lecture = f"http://{api}/contents/course/lectures/04_lle.ipynb"
         wait_until(
-            lambda: requests.get(lecture, headers=AUTHORIZED, allow_redirects=False).status_code == 200
+            lambda: requests.get(lecture, headers=AUTH_HEADERS, allow_redirects=False).status_code == 200
         )
-        kernel = requests.post(f"http://{api}/kernels", headers=AUTHORIZED).json()["id"]
+        kernel = requests.post(f"http://{api}/kernels", headers=AUTH_HEADERS).json()["id"]
         self.channels = f"ws://{api}/kernels/{kernel}/channels"
         self.connect()
         replies = self.send("execute_request", {"code": OPEN_EXPLORERS, "silent": False})
@@ -62,11 +70,14 @@ class Student:
         self.sliders = dict(zip(["K", "perplexity"], printed.split(), strict=True))
 
     def connect(self):
-        """The server drops a connection that has lain unread, so each burst of work opens its own."""
-        self.socket = websocket.create_connection(self.channels, 300, header=AUTHORIZED)
+        """Open a new connection to the kernel. The server closes a connection that is not read for a while."""
+        self.socket = websocket.create_connection(self.channels, 300, header=AUTH_HEADERS)
 
     def send(self, kind, content, until=b""):
-        """Send a message. Collect the replies until the kernel is idle, and a binary one has held `until`."""
+        """Send a message to the kernel, and return its replies.
+
+        Wait until the kernel is idle. If `until` is given, also wait for a binary message that contains it.
+        """
         header = {
             "msg_id": uuid.uuid4().hex,
             "msg_type": kind,
@@ -77,16 +88,17 @@ class Student:
         self.socket.send(
             json.dumps(dict(header=header, parent_header={}, metadata={}, content=content, channel="shell"))
         )
-        replies, is_idle, has_come = [], False, not until
-        while not (is_idle and has_come):
+        replies, is_idle, has_arrived = [], False, not until
+        while not (is_idle and has_arrived):
             if isinstance(received := self.socket.recv(), bytes):
-                has_come |= until in received
+                has_arrived |= until in received
             elif (reply := json.loads(received))["parent_header"].get("msg_id") == header["msg_id"]:
                 replies.append(reply)
                 is_idle |= reply["content"].get("execution_state") == "idle"
         return replies
 
     def move(self, slider, values):
+        """Move the slider to each value, and return the seconds that each finished picture took."""
         self.connect()
         times = []
         for value in values:
@@ -119,18 +131,21 @@ c.JupyterHub.load_roles = [{{"name": "class", "services": ["class"], "scopes": s
     hub = psutil.Popen(["jupyterhub"], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         wait_until(lambda: requests.get(f"http://{address}/hub/api").ok)
-        shared = {hub, *hub.children(True)}
+        hub_processes = {hub, *hub.children(True)}
         students = [Student(address, f"student{number}") for number in range(N_STUDENTS)]
         for slider, values in {"K": [8, 10, 14, 16, 18, 20], "perplexity": [20, 24, 28, 32, 36, 40]}.items():
-            one = median(students[0].move(slider, [value + 1 for value in values]))  # none is seen twice
+            # The student who works alone uses other values, so that no picture comes from a cache later.
+            alone = median(students[0].move(slider, [value + 1 for value in values]))
             with ThreadPoolExecutor(N_STUDENTS) as pool:
                 moves = [pool.submit(student.move, slider, values) for student in students]
-            ten = median(seconds for student in moves for seconds in student.result())
-            print(f"{slider}: alone {one:.2f} s, {N_STUDENTS} at once {ten:.2f} s ({ten / one:.1f}x slower)")
-        memory = [process.memory_full_info() for process in set(hub.children(True)) - shared]
+            together = median(seconds for student in moves for seconds in student.result())
+            print(
+                f"{slider}: alone {alone:.2f} s, {N_STUDENTS} at once {together:.2f} s ({together / alone:.1f}x slower)"
+            )
+        memory = [process.memory_full_info() for process in set(hub.children(True)) - hub_processes]
         rss, pss = (sum(getattr(info, kind) for info in memory) / N_STUDENTS / 1e6 for kind in ("rss", "pss"))
         print(
-            f"Per student, server and kernel: {rss:.0f} MB resident, {pss:.0f} MB with shared pages divided"
+            f"Per student, server and kernel: {rss:.0f} MB resident, {pss:.0f} MB with hub_processes pages divided"
         )
     finally:
         hub.terminate()

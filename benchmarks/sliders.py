@@ -1,6 +1,8 @@
-"""From a click on a slider to the picture in Chromium, beside `interact` with scikit-learn drawing the map alone.
+"""Measure the time from a click on a slider until the new picture appears in Chromium.
 
-python benchmarks/sliders.py
+    python benchmarks/sliders.py
+
+Our explorers are compared with ipywidgets' `interact`, which fits with scikit-learn and draws only the map.
 """
 
 import sys
@@ -15,7 +17,7 @@ from course_utils import explore
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browser import lab
 
-PEER = """import matplotlib.pyplot as plt
+INTERACT_CODE = """import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
 from sklearn.manifold import TSNE, LocallyLinearEmbedding
 
@@ -24,7 +26,9 @@ def draw({name}):
     Y = {model}.fit_transform(X)
     plt.subplots(figsize=(11, 4.2))[1].scatter(*Y.T, c=labels, s=12)
     plt.show()"""
-CASES = {  # the data, our explorer, the peer's range and model, and where along the slider to click
+# For each slider: the data, our explorer, the settings for INTERACT_CODE, and the places to click, as fractions
+# of the length of the slider.
+CASES = {
     "K": (
         "datasets.swiss_roll(1500)",
         "explore.lle(X, labels)",
@@ -38,17 +42,17 @@ CASES = {  # the data, our explorer, the peer's range and model, and where along
         [0.1, 0.4, 0.15, 0.45, 0.2, 0.5, 0.33],
     ),
 }
-ROUNDS = 3  # the median of one round's seven clicks moves by a fifth from run to run
-COUNT_PICTURES = """() => {
+ROUNDS = 3  # One round of seven clicks is too few, because its median varies by a fifth between runs.
+RECORD_FRAME_TIMES = """() => {
     const pen = CanvasRenderingContext2D.prototype, {drawImage} = pen;
     window.painted = [];
     pen.drawImage = function (...given) { painted.push(performance.now()); drawImage.apply(this, given) };
 }"""
 
 
-def open_explorer(chromium, running, path, code):
+def open_explorer(chromium, server, path, code):
     lab.write_notebook(path, code, jupyter={"source_hidden": True})
-    tab = lab.Tab(chromium, *running, path.name)
+    tab = lab.Tab(chromium, *server, path.name)
     tab.run_all()
     tab.page.wait_for_selector(".jp-OutputArea :is(img, canvas)")
     return tab
@@ -59,13 +63,17 @@ def click(tab, slider, fraction):
     return tab.click_slider(slider, fraction)
 
 
-def one_round(chromium, running, folder, slider):
-    """In new kernels: our times and the peer's, taken in turn, and then ours for the same settings again."""
-    data, explorer, peer, fractions = CASES[slider]
+def one_round(chromium, server, folder, slider):
+    """Start new kernels, and return three timings for each click.
+
+    The first two are of our explorer and of `interact`, which are clicked alternately. The third is of our explorer
+    when it returns to the same setting.
+    """
+    data, explorer, interact_settings, fractions = CASES[slider]
     load = f"from course_utils import datasets, explore\nX, labels = {data}\n"
-    codes = {"ours": explorer, "peer": PEER.format(name=slider, **peer)}
+    codes = {"ours": explorer, "interact": INTERACT_CODE.format(name=slider, **interact_settings)}
     tabs = [
-        open_explorer(chromium, running, folder / f"{slider} {who}.ipynb", load + codes[who]) for who in codes
+        open_explorer(chromium, server, folder / f"{slider} {who}.ipynb", load + codes[who]) for who in codes
     ]
     times = [[click(tab, slider, fraction) for tab in tabs] for fraction in fractions]
     times = [
@@ -76,22 +84,22 @@ def one_round(chromium, running, folder, slider):
     return times
 
 
-def time_slider(chromium, running, folder, slider):
-    times = [each for _ in range(ROUNDS) for each in one_round(chromium, running, folder, slider)]
-    ours, peers, again = zip(*times, strict=True)
-    peer_took = median(took["finished"] for took in peers)
-    print(f"{slider}, interact: {peer_took:.0f} ms")
+def time_slider(chromium, server, folder, slider):
+    times = [each for _ in range(ROUNDS) for each in one_round(chromium, server, folder, slider)]
+    ours, theirs, again = zip(*times, strict=True)
+    interact_time = median(timing["finished"] for timing in theirs)
+    print(f"{slider}, interact: {interact_time:.0f} ms")
     for name, runs, stage in [
         ("first picture", ours, "first"),
         ("finished, with its measures", ours, "finished"),
         ("seen before", again, "finished"),
     ]:
-        milliseconds = median(took[stage] for took in runs)
-        print(f"{slider}, {name}: {milliseconds:.0f} ms ({peer_took / milliseconds:.1f}x)")
+        milliseconds = median(timing[stage] for timing in runs)
+        print(f"{slider}, {name}: {milliseconds:.0f} ms ({interact_time / milliseconds:.1f}x)")
 
 
 def time_gestures(chromium, folder):
-    """In a saved page, which has no Python to call."""
+    """Print the frame rate while hovering and zooming in a saved page, where no Python is running."""
     random = np.random.default_rng(0)
     groups = random.integers(10, size=70_000)
     X = 4 * random.normal(size=(10, 3))[groups] + random.normal(size=(70_000, 3))
@@ -99,7 +107,7 @@ def time_gestures(chromium, folder):
     page = chromium.new_page(viewport=lab.SCREEN)
     page.goto((folder / "map.html").as_uri())
     page.get_by_role("application").click()
-    page.evaluate(COUNT_PICTURES)
+    page.evaluate(RECORD_FRAME_TIMES)
     gestures = {
         "hover": lambda step: page.mouse.move(400 + 3 * step, 300 + step),
         "zoom": lambda step: page.mouse.wheel(0, 15 if step % 20 >= 10 else -15),
@@ -113,7 +121,7 @@ def time_gestures(chromium, folder):
         )
 
 
-with tempfile.TemporaryDirectory() as scratch, lab.server(scratch) as running, lab.browser() as chromium:
+with tempfile.TemporaryDirectory() as scratch, lab.server(scratch) as server, lab.browser() as chromium:
     for slider in CASES:
-        time_slider(chromium, running, Path(scratch), slider)
+        time_slider(chromium, server, Path(scratch), slider)
     time_gestures(chromium, Path(scratch))
