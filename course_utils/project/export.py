@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..tables import write_table
-from ..tables.header import distinct
+from ..tables.names import distinct
 from .fitting import FittedMap
 from .points import Points
 from .preparation import PreparedPoints

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from .._input import InputError, Table
-from ..tables.header import distinct
+from ..tables.names import distinct
 from .columns import best_column_of_names
 from .loading import LoadedTable, is_path, load
 from .printing import print_names

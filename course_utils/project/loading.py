@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .._input import InputError, Table
 from ..tables import read_with_lines
-from ..tables.header import distinct
+from ..tables.names import distinct
 from .columns import as_list, best_column_of_names, check_columns, is_named_like_an_id_or_code
 from .printing import print_names
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._input import Array, as_distances
-from ..tables.header import distinct
+from ..tables.names import distinct
 from . import data_warnings
 from .fitting import MapInput
 from .missing_values import fill_missing

@@ -91,7 +91,7 @@ def _as_numbers(column: "pd.Series[str]", conversion: Conversion) -> "pd.Series[
     spelling = " ".join(patterns)
     if numbers.hasnans:
         line = numbers.isna().idxmax()
-        conversion.problems.append((line, describe_bad_cell(line, name, column[line], conversion.decimal)))
+        conversion.problems.append((line, _describe_bad_cell(line, name, column[line], conversion.decimal)))
     elif "%" in spelling and not all("%" in pattern for pattern in patterns):
         conversion.problems += _missing_percent_sign(column[numbers != 0])
     if any(map(is_in_brackets, patterns)):
@@ -122,12 +122,12 @@ def _missing_percent_sign(column: "pd.Series[str]") -> list[tuple[int, str]]:
     return [(line, message)]
 
 
-def describe_bad_cell(line: int, name: str, cell: str, decimal: str = "") -> str:
+def _describe_bad_cell(line: int, name: str, cell: str, decimal: str) -> str:
     """Return the message for a cell that is not a number, in a column of numbers."""
     problem = f"line {line}, column {name!r} has '{cell}', which is not a number"
     if re.fullmatch(FLAGGED_VALUE, cell):
         return f"{problem}. If the letters are flags, as Eurostat writes them, pass drop_flags=True."
-    if decimal and possible_decimal_marks(cell):
+    if possible_decimal_marks(cell):
         problem += f" when the decimal mark is '{decimal}'"
     return (
         f"{problem}. Correct it, or pass missing=[{cell!r}] if it means 'no value', "

@@ -59,6 +59,8 @@ def _check_file_size(n_bytes: int, is_unpacked: bool) -> None:
 def read_as_utf8(path: Path, encoding: str | None) -> tuple[bytes, str, list[str]]:
     """Return the file's text in UTF-8, the encoding that it was read in, and a remark if that may be wrong."""
     raw = _read_bytes(path)
+    if raw in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # Notepad saves this for an empty text
+        raise InputError(EMPTY_FILE)
     text, used_encoding = _decode(raw, encoding)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -18,9 +18,9 @@ MIN_ROWS_COMPARED = 3
 MIN_NUMBERS_COMPARED = 4
 
 
-def is_surely_header(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
+def names_an_axis(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
     """Return True for years or equal steps that follow an empty corner, or a word above a column of numbers."""
-    has_empty_corner = not first.cells[0] and bool(rows) and all(row.cells[0] for row in rows)
+    has_empty_corner = _has_empty_corner(first, rows)
     if first.cells == ["", "0"]:  # this is how pandas saves a Series without a name
         return has_empty_corner
     return (has_empty_corner or bool(shape.words(first))) and _is_axis(_values(first, shape))
@@ -28,7 +28,7 @@ def is_surely_header(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
 
 def has_repeated_label(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
     """Return True if a label of the first line occurs again in its column, which a column's name would not."""
-    return any(label in others for label, others in _labels(first, rows, shape))
+    return any(label in others for label, others in _labels(first, rows[:MAX_ROWS_COMPARED], shape))
 
 
 def differs_from_rows(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
@@ -37,7 +37,18 @@ def differs_from_rows(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
     if has_repeated_label(first, rows, shape):
         return False
     has_word_above_numbers = any(word[0].isalpha() for word in shape.words(first))
-    return has_word_above_numbers or _labels_differ(first, rows, shape) or _numbers_differ(first, rows, shape)
+    lacks_its_label = 0 in shape.label_columns and _has_empty_corner(first, rows)
+    return (
+        has_word_above_numbers
+        or lacks_its_label
+        or _labels_differ(first, rows, shape)
+        or _numbers_differ(first, rows, shape)
+    )
+
+
+def _has_empty_corner(first: Line, rows: Sequence[Line]) -> bool:
+    """Return True if the first cell is empty, although every row below has something in that column."""
+    return not first.cells[0] and bool(rows) and all(row.cells[0] for row in rows)
 
 
 def _labels(first: Line, rows: Sequence[Line], shape: Shape) -> list[tuple[str, list[str]]]:
@@ -67,8 +78,8 @@ def _numbers_differ(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
     def is_rare_pattern(has_pattern: Callable[[Array], bool], max_share: float) -> bool:
         return has_pattern(values) and sum(map(has_pattern, below)) <= max_share * len(below)
 
-    if _is_axis(values):
-        return not any(map(_is_axis, below[:1]))
+    if _is_axis(values) and not any(map(_is_axis, below[:1])):
+        return True
     if len(below) < MIN_ROWS_COMPARED:
         return False
     has_labels = bool(_labels(first, rows, shape))

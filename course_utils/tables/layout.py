@@ -1,20 +1,22 @@
-"""Find the table in a file: the longest run of lines that have the same shape, and the header above that run.
+"""Find the table in a file: the run of lines that have the most common shape, and the header above that run.
 
-Lines above and below the table are left out only if they cannot be rows. If they could be, the user is asked.
+Lines above and below the table are left out only if they cannot be rows. Every other line has to fit. If a line
+does not fit, or if a second run competes with the table, the user is told how to select one of the longest runs.
 """
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from .._input import InputError
-from .columns import describe_bad_cell
-from .header import Top, column_names, find_top, line_of_names
+from .header import could_be_header, find_top
 from .options import ReadOptions
-from .shape import Shape, find_runs, most_common_shape, size
+from .shape import Shape, longest_run, most_common_shape, size
 from .summaries import count_summary_lines, is_summary_name
-from .text import Line, Text
+from .text import Line, Text, are_adjacent
 
-#: A run of another shape competes with the table if it has at least this share of the table's size.
+#: A second run competes with the table if it has at least this many lines, and this share of the table's size.
+MIN_LINES_TO_COMPETE = 3
 MIN_SHARE_TO_COMPETE = 0.25
 SOURCE_OR_NOTE = re.compile(r"(?i)(source|note)s? ?:")
 #: Three words, or two with a sign that names do not have. Two plain words could be a row's label.
@@ -23,157 +25,112 @@ SENTENCE = re.compile(r".* .+ |.*[:*©].* ")
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """Where the table is in a file."""
+    """Where the table is in a file. Of a long file, the lists have only the lines near its two ends."""
 
     shape: Shape
     header: Line | None
-    rows: list[Line]  #: in a long file, only those near the top and the bottom
+    rows: list[Line]
     left_out: list[Line]  #: the lines above and below the table
+    question: str  #: what to ask the user, if the file can also be read in another way
 
 
-def find_layout(text: Text, options: ReadOptions, n_lines: int, sample_size: int) -> Layout:
-    """Find the table by looking at both ends of the text. `n_lines` counts what `skip_footer=` has cut off, too."""
-    top, bottom = text.top_and_bottom(sample_size)
-    if not (lines := top + bottom):
+def sample_lines(text: Text, options: ReadOptions) -> list[Line]:
+    """Return the lines at both ends of the text, and enough of them to reach the table from both sides."""
+    count = text.sample_size
+    while True:
+        top, bottom = text.top_and_bottom(count)
+        if not bottom:
+            return top
+        shape = most_common_shape(top + bottom, options)
+        if top and shape.nearly_fits(top[-1]) and shape.nearly_fits(bottom[0]):
+            return top + bottom
+        count *= 8
+
+
+def find_layout(lines: list[Line], options: ReadOptions, n_lines: int) -> Layout:
+    """Find the table among the lines. `n_lines` is the length of the whole file."""
+    if not lines:
         raise InputError("there is no table in it. Check that the file was saved, and check skip_rows=.")
     shape = most_common_shape(lines, options)
-    runs = find_runs(lines, shape)
-    is_one_long_run = bool(runs and top and bottom) and top[-1] in runs[0] and bottom[0] in runs[0]
-    if bottom and not (is_one_long_run and sum(any(map(shape.is_clear_row, run)) for run in runs) <= 1):
-        return find_layout(text, options, n_lines, 8 * sample_size)  # the two ends are not enough to tell
-    if not runs:
+    clear_rows = [line for line in lines if shape.is_clear_row(line)] or longest_run(lines, shape)
+    if not clear_rows:
         raise InputError("its lines do not form a table. Check the file, or name its separator with sep=.")
-
-    above = find_top(lines, runs[0], shape, options)
-    rows = _rows(lines, runs, above, shape, options)
+    top = find_top(lines, clear_rows, shape, options)
+    rows = top.rows if options.skip_footer is not None else _without_notes(top.rows, shape)
     if not rows:
         raise InputError("there are column names but no rows. If that line is data, pass header=False.")
-    left_out = [line for line in lines if not rows[0].number <= line.number <= rows[-1].number]
-    layout = Layout(
-        shape=shape,
-        header=above.header,
-        rows=rows,
-        left_out=[line for line in left_out if line is not above.header],
-    )
-    _ask_if_runs_compete(layout, lines, runs, options, n_lines)
-    if above.question:
-        raise InputError(above.question)
-    _ask_about_a_note_that_fits(layout, options, n_lines)
-    return layout
+    above = [line for line in lines if line.number < rows[0].number and line is not top.header]
+    below = [line for line in lines if line.number > rows[-1].number]
+    if _competing_run(rows, above, below, options):
+        raise InputError(f"it seems to hold more than one table. {how_to_select(lines, options, n_lines)}")
+    question = top.question or _ask_about_last_row(rows, options, n_lines)
+    return Layout(shape=shape, header=top.header, rows=rows, left_out=above + below, question=question)
 
 
-def _rows(
-    lines: list[Line], runs: list[list[Line]], top: Top, shape: Shape, options: ReadOptions
-) -> list[Line]:
-    """Return every line that may be a row, from the first to the last. These need not all fit the shape."""
-    clear_rows = [line for run in runs[1:] for line in run if shape.is_clear_row(line)]
-    first = top.first_row
-    if options.skip_rows is None:
-        first = min([first, *(line.number for line in clear_rows)])
-    rows = [line for line in lines if line.number >= first and not shape.ignores(line)]
-    if options.skip_footer is None:
-        while len(rows) > 1 and _is_note(rows[-1], rows[-2], shape):
-            rows.pop()
-    return rows
+def _without_notes(lines: list[Line], shape: Shape) -> list[Line]:
+    """Return the lines without the notes at their end."""
+    end = len(lines)
+    last_with_numbers = next((i for i in reversed(range(end)) if shape.numbers(lines[i])), 0)
+    while end > 1 and _is_note(lines[end - 1], shape, not are_adjacent(lines[last_with_numbers:end])):
+        end -= 1
+    return lines[:end]
 
 
-def _is_note(line: Line, line_above: Line, shape: Shape) -> bool:
-    """Return True if a line at the bottom cannot be a row, not even a faulty one."""
-    is_marked = line.is_comment or SOURCE_OR_NOTE.match(line.first_text)
-    if not shape.number_columns:  # then any text could be a row
-        return bool(SOURCE_OR_NOTE.match(line.first_text))
+def _is_note(line: Line, shape: Shape, stands_apart: bool) -> bool:
+    """Return True if a line at the bottom cannot be a row, not even one with missing or mistyped cells."""
+    is_source = bool(SOURCE_OR_NOTE.match(line.first_text))
+    if not shape.number_columns:  # then any other text could be a row
+        return is_source
+    is_marked = is_source or line.is_comment or is_summary_name(line.first_text)
     if shape.numbers(line):
-        is_line_of_numbers = shape.fits(line) and len(shape.numbers(line)) > len(shape.words(line))
-        return bool(is_marked or is_summary_name(line.first_text)) and not is_line_of_numbers
-    is_sentence = len(line.filled_columns) == 1 and SENTENCE.match(line.first_text)
-    stands_apart = not shape.fits(line) and not (
-        line_above.is_directly_above(line) and shape.fits(line_above)
-    )
-    return bool(
-        is_marked
-        or is_sentence
-        or stands_apart
-        or is_summary_name(line.first_text)
-        or not shape.has_width(line)
-    )
+        return is_marked and not shape.nearly_fits(line)
+    is_sentence = len(line.filled_columns) == 1 and bool(SENTENCE.match(line.first_text))
+    is_unlike_a_row = shape.looks_like_title(line) or not shape.fits(line)
+    return is_marked or is_sentence or not shape.has_width(line) or (stands_apart and is_unlike_a_row)
 
 
-def _ask_about_a_note_that_fits(layout: Layout, options: ReadOptions, n_lines: int) -> None:
+def _ask_about_last_row(rows: list[Line], options: ReadOptions, n_lines: int) -> str:
     """A line such as "Source: our lab, 2020" can have the shape of a row. Its name alone must not remove it."""
-    last = layout.rows[-1]
-    if options.skip_footer is None and len(layout.rows) > 1 and SOURCE_OR_NOTE.match(last.first_text):
-        raise InputError(
-            f"line {last.number} could be a note or a row. Pass skip_footer={n_lines - last.number + 1} "
-            f"to leave it out, or skip_footer={n_lines - last.last_number} to keep it."
-        )
-
-
-def _ask_if_runs_compete(
-    layout: Layout, lines: list[Line], runs: list[list[Line]], options: ReadOptions, n_lines: int
-) -> None:
-    """Stop if a line of another shape interrupts the rows, or if a second table stands above or below them."""
-    shape = layout.shape
-    tables = [(run, shape) for run in runs if run is runs[0] or any(map(shape.is_clear_row, run))]
-    others = [
-        line for line in lines if not shape.fits(line) and not line.is_comment and line is not layout.header
-    ]
-    tables += _second_table(others, runs[0], options)
-    tables = sorted(tables, key=lambda table: size(table[0]), reverse=True)[:2]
-
-    belongs = shape.has_width if options.text is True else shape.fits
-    if misfit := next((line for line in layout.rows if not belongs(line)), None):
-        problem = _describe_misfit(misfit, layout)
-    elif any(other_shape is not shape for _, other_shape in tables):
-        problem = "it seems to hold more than one table."
-    else:
-        return
-    choices = [
-        _how_to_read(run, run_shape, lines, options, n_lines)
-        for run, run_shape in sorted(tables, key=lambda table: table[0][0].number)
-    ]
-    raise InputError(f"{problem} To read only one part, pass {', or '.join(choices)}.")
-
-
-def _second_table(
-    others: list[Line], table: list[Line], options: ReadOptions
-) -> list[tuple[list[Line], Shape]]:
-    """Return the longest run of numbers among the other lines, with its shape, if it is large enough to compete."""
-    if not any(line.n_numbers for line in others):
-        return []
-    shape = most_common_shape(others, options)
-    above = [line for line in others if line.number < table[0].number]
-    runs = find_runs(above, shape) + find_runs(others[len(above) :], shape)
-    run = max(runs, key=size, default=[])
-    competes = shape.number_columns and len(run) > 2 and size(run) >= MIN_SHARE_TO_COMPETE * size(table)
-    return [(run, shape)] if competes else []
-
-
-def _describe_misfit(line: Line, layout: Layout) -> str:
-    shape = layout.shape
-    if not shape.has_width(line):
-        cells = "1 cell" if len(line.cells) == 1 else f"{len(line.cells)} cells"
-        return f"line {line.number} has {cells}, but the table has {shape.width} columns, so it may need correcting."
-    follows_an_empty_line = (
-        not any(row.is_directly_above(line) for row in layout.rows) and line is not layout.rows[0]
+    last = rows[-1]
+    if options.skip_footer is not None or not SOURCE_OR_NOTE.match(last.first_text):
+        return ""
+    return (
+        f"line {last.number} could be a note or a row. Pass skip_footer={n_lines - last.number + 1} "
+        f"to leave it out, or skip_footer={n_lines - last.last_number} to keep it."
     )
-    is_all_words = len(shape.words(line)) == len(shape.number_columns) > 1
-    repeats_the_header = layout.header is not None and line.cells == layout.header.cells
-    if repeats_the_header or (follows_an_empty_line and is_all_words):
-        return f"line {line.number} seems to be the header of another table."
-    word = shape.words(line)[0]
-    column = next(column for column in shape.number_columns if line.cells[column] == word)
-    return describe_bad_cell(line.number, column_names(layout.header, shape)[column], word)
 
 
-def _how_to_read(run: list[Line], shape: Shape, lines: list[Line], options: ReadOptions, n_lines: int) -> str:
-    """Return the arguments that select one run together with its header."""
-    while len(run) > 1 and _is_note(run[-1], run[-2], shape):
-        run = run[:-1]
-    run = run[: len(run) - count_summary_lines(run, shape)]
-    first = line_of_names(lines, run, shape) or run[0]
-    arguments = [f"skip_rows={first.number - 1}"] if first is not lines[0] or options.skip_rows else []
-    if run[-1] is not lines[-1] or options.skip_footer:
-        arguments.append(f"skip_footer={n_lines - run[-1].last_number}")
-    last = run[-1].last_number
-    selected = f"line {last}" if first.number == last else f"lines {first.number} to {last}"
-    return f"{', '.join(arguments)} for {selected}"
+def _competing_run(
+    table: list[Line], above: list[Line], below: list[Line], options: ReadOptions
+) -> list[Line]:
+    """Return the longest run of numbers above or below the table, if it is long enough to be a table too."""
+    runs = []
+    for part in above, below:
+        if lines := [line for line in part if not line.is_comment]:
+            shape = most_common_shape(lines, options)
+            run = longest_run(lines, shape)
+            if shape.number_columns and len(run) >= MIN_LINES_TO_COMPETE:
+                runs.append(run)
+    run = max(runs, key=size, default=[])
+    return run if size(run) >= MIN_SHARE_TO_COMPETE * size(table) else []
+
+
+def how_to_select(lines: list[Line], options: ReadOptions, n_lines: int) -> str:
+    """Return a sentence with the arguments that select the longest run, or the run that competes with it."""
+    if not (run := longest_run(lines, most_common_shape(lines, options))):
+        return ""
+    rival = _competing_run(run, lines[: lines.index(run[0])], lines[lines.index(run[-1]) + 1 :], options)
+    runs = sorted(filter(None, [run, rival]), key=lambda run: run[0].number)
+    choices = [_arguments_for(run, lines, options, n_lines) for run in runs]
+    return f"To read only one part of the file, pass {', or '.join(choices)}."
+
+
+def _arguments_for(run: list[Line], lines: list[Line], options: ReadOptions, n_lines: int) -> str:
+    """Return the arguments that select one run with its header, and without its notes and totals."""
+    shape = most_common_shape(run, options)
+    run = _without_notes(list(dropwhile(shape.looks_like_title, run)) or run, shape)
+    last = run[-1 - count_summary_lines(run, shape)].last_number
+    above = [line for line in lines[: lines.index(run[0])] if not line.is_horizontal_rule]
+    first = above[-1].number if above and could_be_header(above[-1], run, shape) else run[0].number
+    selected = f"line {last}" if first == last else f"lines {first} to {last}"
+    return f"skip_rows={first - 1}, skip_footer={n_lines - last} for {selected}"

@@ -8,12 +8,12 @@ import pandas as pd
 from .._input import InputError
 from .cells import CODE, abridged, find_decimal_mark
 from .columns import Conversion, as_whole_numbers, convert_columns
-from .header import column_names, given_names
-from .layout import Layout, find_layout
+from .layout import Layout, find_layout, how_to_select, sample_lines
+from .names import column_names, given_names
 from .options import ReadOptions
-from .rows import InterruptedRun, parse_rows, select_rows
+from .rows import parse_rows, select_rows
 from .summaries import MAX_SUMMARY_ROWS, Summary, compared_columns, find_summary
-from .text import Line, Text
+from .text import BadLine, Line, Text
 from .triangle import complete_triangle, find_triangle
 
 #: The name that pandas gives to a first column of row numbers. That column becomes the index.
@@ -30,12 +30,12 @@ def parse(text: Text, options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
         skipped = [line for line in islice(text.lines(), 1) if line.number < triangle[0].number] + skipped
         text, options = complete_triangle(triangle), replace(options, header=False, skip_footer=0)
         remarks.append("completed a triangle of distances to a square")
+    lines = sample_lines(text, options)
+    layout = find_layout(lines, options, n_lines)
     try:
-        layout = find_layout(text, options, n_lines, text.sample_size)
         table, more_remarks, left_out = _read_rows(text, layout, options, n_lines)
-    except InterruptedRun:
-        layout = find_layout(text, options, n_lines, text.n_lines)  # this time, look at every line
-        table, more_remarks, left_out = _read_rows(text, layout, options, n_lines)
+    except BadLine as error:
+        raise InputError(_describe_bad_line(error, text, lines, layout, options, n_lines)) from None
 
     names = f"names from line {layout.header.number}" if layout.header else "no line of names"
     left_out = sorted(layout.left_out + left_out + skipped, key=lambda line: line.number)
@@ -68,23 +68,27 @@ def _read_rows(
     stated_as_text = set(names if options.text is True else options.text_columns)
     if unknown := stated_as_text - set(names):
         raise InputError(f"text= names {sorted(unknown)}, but the columns are {names[:40]}.")
+    rows = select_rows(text, layout.rows[0].number, layout.rows[-1].last_number, shape)
     text_columns = stated_as_text | {names[column] for column in _labels_and_codes(layout)}
     decimal = options.decimal or _decimal_mark(layout, names, text_columns, text.sep)
 
-    rows = select_rows(text, layout.rows[0].number, layout.rows[-1].last_number, shape)
     table = parse_rows(rows.text, names, text_columns, decimal, options.missing_marks)
     table.index = pd.Index(rows.line_numbers)
     conversion = convert_columns(table, stated_as_text, decimal, options.missing_marks, text.sep)
     remarks = _describe_conversion(conversion)
 
-    _check_problems(conversion, text, layout, last_line=table.index[-MAX_SUMMARY_ROWS:][0] - 1)
+    summary = _find_summary(table, layout)
+    # A word such as "Total" may stand in a column of numbers, so faulty cells count only above the statistics.
+    end = table.index[summary.position] if summary and options.skip_footer is None else n_lines + 1
+    if problems := [problem for problem in conversion.problems if problem[0] < end]:
+        raise BadLine(*min(problems))
+    if layout.question:
+        raise InputError(layout.question)
     summary_lines: list[Line] = []
-    if summary := _find_summary(table, layout):
-        if options.skip_footer is None:
-            table, summary_lines = _without_summary(table, summary, layout, n_lines)
-        elif summary.statistic:
-            remarks.append(f"kept line {table.index[summary.position]}, which may be a {summary.statistic}")
-    _check_problems(conversion, text, layout, last_line=table.index[-1])
+    if summary and options.skip_footer is None:
+        table, summary_lines = _without_summary(table, summary, layout, n_lines)
+    elif summary:
+        remarks.append(f"kept every row, although line {table.index[summary.position]} {summary.reason}")
 
     table = _without_empty_edges(table, given_names(header, shape))
     if n_dropped := len(names) - table.shape[1]:
@@ -124,19 +128,26 @@ def _describe_conversion(conversion: Conversion) -> list[str]:
     return remarks
 
 
-def _check_problems(conversion: Conversion, text: Text, layout: Layout, last_line: int) -> None:
-    """Refuse the first faulty cell down to `last_line`. Below that line, a word such as "Total" may be harmless."""
-    if problems := [problem for problem in conversion.problems if problem[0] <= last_line]:
-        line, message = min(problems)
-        was_examined = any(row.number == line for row in layout.rows)
-        if not was_examined and not layout.shape.fits(next(text.lines(line))):
-            raise InterruptedRun  # it may be the header of a second table
-        raise InputError(message)
+def _describe_bad_line(
+    error: BadLine, text: Text, sample: list[Line], layout: Layout, options: ReadOptions, n_lines: int
+) -> str:
+    """Say what is wrong with the line. Unless it is a row with a mistyped cell, say how to select a run, too."""
+    shape, line = layout.shape, next(text.lines(error.number))
+    fitting_rows = [row.number for row in layout.rows if shape.fits(row)]
+    if shape.nearly_fits(line) and fitting_rows and fitting_rows[0] <= line.number <= fitting_rows[-1]:
+        return str(error)
+    by_number = {line.number: line for line in text.lines_around(line.number) + sample}
+    advice = how_to_select([by_number[number] for number in sorted(by_number)], options, n_lines)
+    if layout.header and line.cells == layout.header.cells:
+        return (
+            f"line {line.number} repeats the header. Delete that line if the rows belong together. {advice}"
+        )
+    return f"{error} {advice}".strip()
 
 
 def _find_summary(table: pd.DataFrame, layout: Layout) -> Summary | None:
     numeric = [position for position, dtype in enumerate(table.dtypes) if dtype.kind in "if"]
-    values = table.iloc[:, [numeric[position] for position in compared_columns(len(numeric))]].to_numpy(float)
+    values = table.iloc[:, compared_columns(numeric)].to_numpy(float)
     return find_summary(values, [row.first_text for row in layout.rows[-MAX_SUMMARY_ROWS:]])
 
 
@@ -146,28 +157,15 @@ def _without_summary(
     """Leave out the rows of statistics at the bottom, or ask if they could be data."""
     line = table.index[summary.position]
     if not summary.is_certain:
-        raise InputError(_ask_about_summary(summary, line, layout, n_lines))
+        raise InputError(
+            f"line {line} {summary.reason}. Pass skip_footer={n_lines - line + 1} to end the table above line "
+            f"{line}, or skip_footer={n_lines - layout.rows[-1].last_number} to keep every row."
+        )
     data, statistics = table.iloc[: summary.position].copy(), table.iloc[summary.position :]
     for name, column in statistics.select_dtypes(float).items():
         if (column % 1 != 0).any():  # a mean may be all that made this column floats
             data[name] = as_whole_numbers(data[name])
     return data, [row for row in layout.rows if row.number >= line]
-
-
-def _ask_about_summary(summary: Summary, line: int, layout: Layout, n_lines: int) -> str:
-    last_line = layout.rows[-1].last_number
-    if not summary.statistic:
-        reason = f"line {line} is named like a statistic, but its numbers are not those of the rows above it"
-    elif line == layout.rows[-1].number:
-        reason = f"line {line} equals the {summary.statistic} of the rows above it, so it may not be data"
-    else:
-        reason = (
-            f"line {line} or a line below it equals the {summary.statistic} of the rows above line {line}"
-        )
-    return (
-        f"{reason}. Pass skip_footer={n_lines - line + 1} to end the table above line {line}, "
-        f"or skip_footer={n_lines - last_line} to keep every row."
-    )
 
 
 def _without_empty_edges(table: pd.DataFrame, given: list[str]) -> pd.DataFrame:

@@ -12,11 +12,7 @@ import pandas as pd
 
 from .columns import MAX_EXACT_WHOLE_NUMBER
 from .shape import Shape
-from .text import COMMENT_MARKS, Line, Text
-
-
-class InterruptedRun(Exception):
-    """A line in the middle of a long file does not have the shape that the two ends of the file have."""
+from .text import COMMENT_MARKS, BadLine, Line, Text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +44,9 @@ def select_rows(text: Text, first: int, last: int, shape: Shape) -> Rows:
             n_empty_lines += is_empty
             comments += [] if is_empty else [line]
         elif not shape.has_width(line):
-            raise InterruptedRun
+            cells = "1 cell" if len(line.cells) == 1 else f"{len(line.cells)} cells"
+            problem = f"line {line.number} has {cells}, but the table has {shape.width} columns"
+            raise BadLine(line.number, f"{problem}, so that line may need correcting.")
         elif n_extra_cells := len(line.cells) - shape.width:
             content = text.between(line.number, line.last_number).content
             replacements[line] = content.rsplit(text.sep.encode(), n_extra_cells)[0] + b"\n"

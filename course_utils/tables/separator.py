@@ -10,7 +10,7 @@ from itertools import compress, pairwise
 from .._input import InputError
 from .cells import possible_decimal_marks
 from .shape import most_common_width, without_comments
-from .text import Line, Text, split_at
+from .text import Line, Text, are_adjacent, split_at
 
 #: If two separators are equally good, the earlier one is taken.
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "::": "colons", " ": "blanks"}
@@ -102,12 +102,16 @@ def _blanks_are_separators(blanks: Trial, others: list[Trial], sample: bytes) ->
         return not any(rival.sep == "\t" for rival in rivals)
     has_numbers = 2 * sum(row.n_numbers > 0 for row in blanks.rows) > len(blanks.rows)
     has_quoted_cells = b'" ' in sample or b' "' in sample
-    has_header = blanks.length > len(blanks.rows) or blanks.line_above is None
+    # Labels such as "Cluster 1" are a single column if a single name stands directly above them.
+    above = blanks.line_above
+    is_one_column = (
+        above is not None and are_adjacent([above, blanks.rows[0]]) and blanks.length == len(blanks.rows)
+    )
     covers_the_file = len(blanks.rows) > max(1, 0.75 * (blanks.n_lines - 3))
     has_close_rival = any(other.length >= blanks.length - 1 > 1 for other in others)
     if rivals or has_close_rival or not covers_the_file:
         return False
-    return has_quoted_cells or (has_numbers and has_header)
+    return has_quoted_cells or (has_numbers and not is_one_column)
 
 
 def _ask_about_decimal_commas(sample: bytes) -> None:

@@ -5,8 +5,11 @@ The numbers decide. A row's name can support them or can lead to a question, but
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -15,18 +18,28 @@ from .cells import to_number
 from .shape import Shape
 from .text import Line
 
-SUMMARY_NAME = re.compile(
-    r"(?i)((grand )?totals?|sum|mean|average|median|std?\.? ?dev|std|sd|min|max|count)\W*(\(.*\))?"
-)
+Statistic = Callable[..., Any]
+
+#: For each name that a row of statistics can have, the function that computes the statistic.
+STATISTICS: dict[str, Statistic] = {
+    r"(grand )?totals?|sum": np.nansum,
+    r"mean|average": np.nanmean,
+    r"median": np.nanmedian,
+    r"std?\.? ?dev|standard deviation": partial(np.nanstd, ddof=1),
+}
+#: These are also ordinary labels (Max, or SD for South Dakota), so they count only beside one of the names above.
+OTHER_STATISTICS: dict[str, Statistic] = {
+    r"std|sd": partial(np.nanstd, ddof=1),
+    r"min(imum)?": np.nanmin,
+    r"max(imum)?": np.nanmax,
+    r"count|n": lambda values, axis: np.isfinite(values).sum(axis=axis),
+}
 MAX_SUMMARY_ROWS = 12  #: the longest block of statistics at the bottom of a table
 MAX_ROWS_SEARCHED = 10_000  #: above that block, only the first rows are searched
 MAX_COLUMNS_COMPARED = 20
 MAX_DECIMALS = 8
-MAX_ROWS_SAMPLED = 200
-#: A match counts only if an ordinary row would give it by chance less often than this.
+#: A match counts only if ordinary rows would give it by chance less often than this.
 MAX_CHANCE = 0.01
-
-Statistics = list[tuple[str, Array]]  #: each statistic's name, and its value in each column
 
 
 @dataclass(frozen=True)
@@ -34,18 +47,8 @@ class Summary:
     """Rows that may be statistics, from the row at `position` on."""
 
     position: int
-    statistic: str  #: what a row among them equals, or "" if only a name suggests a statistic
-    is_certain: bool  #: whether the rows can be left out without asking
-
-
-def is_summary_name(label: str) -> bool:
-    """Return True for a label such as "Total" or "Std. dev."."""
-    return bool(SUMMARY_NAME.fullmatch(label))
-
-
-def compared_columns(n_columns: int) -> list[int]:
-    """Return the positions of a few columns that are spread over the table."""
-    return np.unique(np.linspace(0, n_columns - 1, min(n_columns, MAX_COLUMNS_COMPARED)).astype(int)).tolist()
+    reason: str  #: why they may be statistics, in words that continue "line 7 ..."
+    is_certain: bool = False  #: whether the rows can be left out without asking
 
 
 def find_summary(values: Array, last_labels: Sequence[str]) -> Summary | None:
@@ -53,181 +56,137 @@ def find_summary(values: Array, last_labels: Sequence[str]) -> Summary | None:
     if len(values) < 2 or not values.size:
         return None
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):  # empty columns give NaN
-        at_bottom = _summary_at_bottom(values, [is_summary_name(label) for label in last_labels])
-        return _summary_in_middle(values[: at_bottom.position if at_bottom else None]) or at_bottom
+        at_bottom = _named_statistics(values, last_labels) or _exact_total(values)
+        if at_bottom is None:
+            return _matching_row(values) or _matching_last_row(values)
+        return _matching_row(values[: at_bottom.position]) or at_bottom
 
 
-def count_summary_lines(run: Sequence[Line], shape: Shape) -> int:
-    """Return how many lines at the end of a run are certainly statistics."""
-    columns = [shape.number_columns[position] for position in compared_columns(len(shape.number_columns))]
-    values = np.array([[to_number(line.cells[column]) for column in columns] for line in run])
-    summary = find_summary(values, [line.first_text for line in run[-MAX_SUMMARY_ROWS:]])
-    return len(run) - summary.position if summary and summary.is_certain else 0
+def _named_statistics(values: Array, last_labels: Sequence[str]) -> Summary | None:
+    """Find the last rows that have names such as "Mean". They are certain if their numbers are what they say."""
+    named = (_function_named(label, STATISTICS | OTHER_STATISTICS) for label in reversed(last_labels))
+    functions: list[Any] = list(takewhile(bool, named))[: len(values) - 1][::-1]
+    if not functions or not any(map(is_summary_name, last_labels[-len(functions) :])):
+        return None
+    above, rows = values[: -len(functions)], values[-len(functions) :]
+    statistics = np.array([function(above, axis=0) for function in functions])
+    # A total may have been computed before its terms were rounded.
+    is_total = np.array([[function is np.nansum] for function in functions])
+    statistics = np.where(is_total & np.isclose(rows, statistics, rtol=0.005, atol=0), rows, statistics)
+    chances = _chance_of_match(rows, statistics, np.nanstd(above, axis=0))
+    # The name is evidence too, so the numbers need not be as convincing as in a row without such a name.
+    if np.isfinite(chances).all() and np.any((chances < 10 * MAX_CHANCE) | _is_exact(rows, statistics)):
+        return Summary(len(above), "begins the statistics of the rows above it", is_certain=True)
+    return Summary(len(above), "is named like a statistic, but the numbers do not confirm that it is one")
 
 
-@dataclass(frozen=True)
-class RunningStatistics:
-    """For each row from some row on, the statistics of all the rows above it."""
-
-    count: Array
-    total: Array
-    mean: Array
-    deviation: Array  #: the sample standard deviation, which divides by n - 1
-
-    def at(self, rows: int | slice) -> Statistics:
-        """Return the statistics that are enough, by themselves, to make a row suspicious."""
-        count, deviation = self.count[rows], self.deviation[rows]
-        return [
-            ("sum", self.total[rows]),
-            ("mean", self.mean[rows]),
-            ("standard deviation", deviation),
-            ("standard deviation", deviation * np.sqrt((count - 1) / count)),
-        ]
+def _function_named(label: str, statistics: dict[str, Statistic]) -> Statistic | None:
+    """Return the function for a label such as "Mean", "TOTAL:" or "Average (2020)"."""
+    matches = (name for name in statistics if re.fullmatch(rf"({name})\W*(\(.*\))?", label, re.IGNORECASE))
+    return statistics.get(next(matches, ""))
 
 
-def _running_statistics(values: Array, start: int) -> RunningStatistics:
+def is_summary_name(label: str) -> bool:
+    """Return True for a label such as "Total" or "Std. dev."."""
+    return _function_named(label, STATISTICS) is not None
+
+
+def _exact_total(values: Array) -> Summary | None:
+    """Find a last row that is the exact sum of at least three rows, in several columns."""
+    above, last = values[:-1], values[-1]
+    if len(above) < 3 or np.sum(np.abs(last) > 0) < 2 or not _is_exact(last, np.nansum(above, axis=0)):
+        return None
+    return Summary(len(above), "equals the sum of the rows above it", is_certain=True)
+
+
+def _matching_row(values: Array) -> Summary | None:
+    """Find a row anywhere that equals a statistic. Many rows are tried, so chance must be far less likely."""
+    values_searched = values[:MAX_ROWS_SEARCHED]
+    statistics, deviation = _statistics_above(values_searched, 0)
+    for name, statistic in statistics:
+        chances = _chance_of_match(values_searched, statistic, deviation)
+        if (positions := np.flatnonzero(chances * len(values) < MAX_CHANCE / 10)).size:
+            return Summary(int(positions[0]), f"equals the {name} of the rows above it")
+    # In a block such as minimum, maximum and mean, the mean is that of the rows above the whole block.
+    first = max(2, len(values) - MAX_SUMMARY_ROWS)
+    statistics, deviation = _statistics_above(values, first)
+    for start in reversed(range(first, len(values))):
+        for name, statistic in statistics:
+            chances = _chance_of_match(values[start:], statistic[start - first], deviation[start - first])
+            if np.any(chances * MAX_SUMMARY_ROWS**2 < MAX_CHANCE / 10):
+                return Summary(start, f"or a line below it equals the {name} of the rows above")
+    return None
+
+
+def _matching_last_row(values: Array) -> Summary | None:
+    """The last row is the usual place of a statistic, so an exact match counts even if it could be chance."""
+    statistics, deviation = _statistics_above(values, len(values) - 1)
+    last = values[-1:]
+    has_enough_terms = np.sum(np.isfinite(values[:-1]) & np.isfinite(last) & (deviation > 0)) >= 3
+    for name, statistic in statistics:
+        is_match = _is_exact(last, statistic) | (_chance_of_match(last, statistic, deviation) < MAX_CHANCE)
+        if is_match.all() and has_enough_terms:
+            return Summary(len(values) - 1, f"equals the {name} of the rows above it")
+    return None
+
+
+def _statistics_above(values: Array, first: int) -> tuple[list[tuple[str, Array]], Array]:
+    """For each row from `first` on, return the named statistics of the rows above it, and their deviation."""
     is_filled = np.isfinite(values)
     # Subtracting a typical value keeps the sum of squares accurate for data that lies far from zero.
     center = np.nan_to_num(np.nanmedian(values[:100], axis=0))
     centered = np.where(is_filled, values - center, 0)
 
     def sums_above(terms: Array) -> Array:
-        return np.cumsum(np.vstack([terms[:start].sum(axis=0), terms[start:-1]]), axis=0)
+        return np.cumsum(np.vstack([terms[:first].sum(axis=0), terms[first:-1]]), axis=0)
 
-    count, total, squares = sums_above(is_filled), sums_above(centered), sums_above(centered**2)
-    variance = np.maximum(squares - total**2 / count, 0) / (count - 1)
-    return RunningStatistics(count, total + count * center, total / count + center, np.sqrt(variance))
+    count, total = sums_above(is_filled), sums_above(centered)
+    squared_deviations = np.maximum(sums_above(centered**2) - total**2 / count, 0)
+    deviation = np.sqrt(squared_deviations / (count - 1))
+    statistics = [
+        ("sum", total + count * center),
+        ("mean", total / count + center),
+        ("standard deviation", deviation),
+        ("standard deviation", np.sqrt(squared_deviations / count)),
+    ]
+    return statistics, deviation
+
+
+def _is_exact(rows: Array, statistic: Array) -> Array:
+    """Return, for each row, whether all its filled cells equal the statistic without any rounding."""
+    return np.all(np.isclose(rows, statistic, rtol=1e-9, atol=0) | np.isnan(rows), axis=-1)
+
+
+def _chance_of_match(rows: Array, statistic: Array, deviation: Array) -> Array:
+    """Estimate how often an ordinary row would match as well as each row does. A row that differs gets infinity.
+
+    A cell agrees if it is the statistic, rounded to the cell's last digit. For an ordinary cell, the chance of that
+    is one step of its last digit, out of the range of its column. A row of totals may have an id or a share in some
+    columns, so two thirds of its cells are enough, but each other cell makes a coincidence more plausible.
+    """
+    step, is_filled = _last_digit(rows), np.isfinite(rows)
+    agrees = np.abs(rows - statistic) <= 0.5001 * step + 1e-9 * np.abs(rows)
+    cell_chances = np.nan_to_num(np.minimum(1, step / np.minimum(2 * deviation, np.abs(rows))), nan=1)
+    chances = np.where(agrees, np.where(deviation > 0, cell_chances, 1), np.where(is_filled, 10, 1))
+    return np.where(3 * agrees.sum(axis=-1) >= 2 * is_filled.sum(axis=-1), chances.prod(axis=-1), np.inf)
 
 
 def _last_digit(values: Array) -> Array:
     """Return the worth of each value's last digit: 1 for 12, and 0.01 for 3.25."""
-    units = np.full(values.shape, 10.0**-MAX_DECIMALS)
+    steps = np.full(values.shape, 10.0**-MAX_DECIMALS)
     for decimals in reversed(range(MAX_DECIMALS)):
-        units[np.abs(np.round(values, decimals) - values) <= 1e-14 * np.abs(values)] = 10.0**-decimals
-    return units
+        steps[np.abs(np.round(values, decimals) - values) <= 1e-14 * np.abs(values)] = 10.0**-decimals
+    return steps
 
 
-def _agrees(values: Array, statistic: Array, units: Array) -> Array:
-    """Return, for each cell, whether it is the statistic, rounded to the digits that the cell shows."""
-    return np.abs(values - statistic) <= 0.5001 * units + 1e-9 * np.abs(values)
+def compared_columns(columns: Sequence[int]) -> list[int]:
+    """Return a few of the columns, spread over the table."""
+    return list(columns[:: (len(columns) - 1) // MAX_COLUMNS_COMPARED + 1]) if columns else []
 
 
-def _chance_of_agreeing(values: Array, deviation: Array, units: Array) -> Array:
-    """Estimate how often an ordinary cell hits a given value: one step of its last digit, out of its range."""
-    return np.nan_to_num(np.minimum(1, units / np.minimum(2 * deviation, np.abs(values))), nan=1)
-
-
-def _summary_in_middle(values: Array) -> Summary | None:
-    """Find a row that has data below it. Many rows are tried, so a match must be much less likely than at the end."""
-    values = values[: MAX_ROWS_SEARCHED + 1]
-    if len(values) < 4:
-        return None
-    running = _running_statistics(values, 0)
-    units = _last_digit(values)
-    chances = _chance_of_agreeing(values, running.deviation, units)
-    for name, statistic in running.at(slice(None)):
-        agrees = _agrees(values, statistic, units)
-        chance = _chance_of_row(agrees, chances, values)
-        is_match = _agrees_in_most_columns(agrees, values) & (chance * len(values) < MAX_CHANCE / 10)
-        if (positions := 2 + np.flatnonzero(is_match[2:-1])).size:
-            return Summary(int(positions[0]), name, is_certain=False)
-    return None
-
-
-def _agrees_in_most_columns(agrees: Array, values: Array) -> Array:
-    """A row of totals may have an id or a share in some columns, so two thirds of its filled cells are enough."""
-    return (3 * agrees.sum(axis=-1) >= 2 * np.isfinite(values).sum(axis=-1)) & agrees.any(axis=-1)
-
-
-def _chance_of_row(agrees: Array, chances: Array, values: Array) -> Array:
-    """Multiply the chances of the cells that agree. Each cell that disagrees makes a coincidence more plausible."""
-    return np.where(agrees, chances, np.where(np.isfinite(values), 10, 1)).prod(axis=-1)
-
-
-def _summary_at_bottom(values: Array, are_named: list[bool]) -> Summary | None:
-    """Try each of the last rows as the beginning of a block of statistics of the rows above it."""
-    first = max(1, len(values) - MAX_SUMMARY_ROWS)
-    are_named = ([False] * MAX_SUMMARY_ROWS + are_named)[first - len(values) :]
-    running = _running_statistics(values, first)
-    doubtful = None
-    for offset, start in enumerate(range(first, len(values))):
-        block = Block(values[start:], np.array(are_named[offset:]), values[:start], running.deviation[offset])
-        statistics = running.at(offset)
-        matches = block.matches(statistics, MAX_CHANCE, accept_exact=True)
-        if not any(matches) and not block.are_named.all():
-            continue
-        if not all(matches) and (matches[-1] or block.are_named.any() or block.unlikely_match(statistics)):
-            further = block.matches(_further_statistics(block.above), MAX_CHANCE, accept_exact=False)
-            matches = [match or other for match, other in zip(matches, further, strict=True)]
-        if all(matches):
-            return Summary(start, matches[0], block.is_certain())
-        # Some rows of the block are not explained. They may be data, or statistics of an unknown kind.
-        if statistic := block.unlikely_match(statistics):
-            doubtful = Summary(start, statistic, is_certain=False)
-        elif block.are_named.all() and not doubtful:
-            doubtful = Summary(start, "", is_certain=False)
-    return doubtful
-
-
-def _further_statistics(above: Array) -> Statistics:
-    """Return the statistics that often accompany a mean. An ordinary row can easily equal one of these."""
-    quartiles = np.nanquantile(above, [0, 0.25, 0.5, 0.75, 1], axis=0)
-    count, variance = np.isfinite(above).sum(axis=0), np.nanvar(above, axis=0, ddof=1)
-    return [
-        *zip(["minimum", "first quartile", "median", "third quartile", "maximum"], quartiles, strict=True),
-        ("count", count),
-        ("variance", variance),
-        ("standard error", np.sqrt(variance / count)),
-    ]
-
-
-@dataclass(frozen=True)
-class Block:
-    """The last rows of a table, which are to be compared with statistics of the rows above them."""
-
-    rows: Array
-    are_named: Array  #: for each row, whether it has a name such as "Total"
-    above: Array
-    deviation: Array  #: the standard deviation of each column above
-
-    def matches(self, statistics: Statistics, max_chance: float, accept_exact: bool) -> list[str]:
-        """Return, for each row, the name of the statistic that it equals, or "".
-
-        With `accept_exact`, a row that needs no rounding matches even if that could well be chance.
-        """
-        rows, units, n_filled = self.rows, _last_digit(self.rows), np.isfinite(self.rows).sum(axis=1)
-        sample = self.above[:MAX_ROWS_SAMPLED]
-        usual_units, counts = _last_digit(sample).min(axis=0), np.isfinite(sample).sum(axis=0)
-        chances = _chance_of_agreeing(rows, self.deviation, units)
-        if len(sample) > 4:
-            chances[units < usual_units] /= 100  # an ordinary cell has no more digits than the others
-        matches = np.full(len(rows), "", dtype=object)
-        for name, statistic in reversed(statistics):
-            agrees = _agrees(rows, statistic, units)
-            is_unlikely = _chance_of_row(agrees, chances, rows) < max_chance
-            is_exact = _agrees(rows, statistic, 0 * units).sum(axis=1) == n_filled
-            is_exact &= (agrees & (self.deviation > 0)).any(axis=1) & accept_exact
-            has_enough_terms = (agrees * counts * (counts > 1)).sum(axis=1) >= 3  # 1, 2, 3 shows no sum
-            matches[_agrees_in_most_columns(agrees, rows) & has_enough_terms & (is_unlikely | is_exact)] = (
-                name
-            )
-            if name == "sum":  # a total may have been computed before its terms were rounded
-                agrees = _agrees(rows, statistic, units + usual_units * np.sqrt(len(self.above)))
-            matches[self.are_named & (2 * agrees.sum(axis=1) >= n_filled)] = name
-        return matches.tolist()
-
-    def unlikely_match(self, statistics: Statistics) -> str:
-        """Return a statistic that some row equals beyond doubt, although many rows and starts are tried."""
-        max_chance = MAX_CHANCE / MAX_SUMMARY_ROWS**2
-        return next(filter(None, self.matches(statistics, max_chance, accept_exact=False)), "")
-
-    def is_certain(self) -> bool:
-        """Given that all rows match, return True if each is named like a statistic or is clearly a total."""
-        return all(self.are_named[i] or _is_clear_total(row, self.above) for i, row in enumerate(self.rows))
-
-
-def _is_clear_total(row: Array, above: Array) -> bool:
-    """Return True if the row is the exact sum of at least three rows in all its cells, of which there are several."""
-    is_filled = np.isfinite(row)
-    are_sums = np.isclose(row, np.nansum(above, axis=0), atol=0)[is_filled]
-    return bool(len(above) >= 3 and np.count_nonzero(row[is_filled]) > 1 and are_sums.all())
+def count_summary_lines(run: Sequence[Line], shape: Shape) -> int:
+    """Return how many lines at the end of a run are certainly statistics."""
+    columns = compared_columns(shape.number_columns)
+    values = np.array([[to_number(line.cells[column]) for column in columns] for line in run])
+    summary = find_summary(values, [line.first_text for line in run[-MAX_SUMMARY_ROWS:]])
+    return len(run) - summary.position if summary and summary.is_certain else 0

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,14 @@ from .cells import FLAGGED_VALUE, possible_decimal_marks
 COMMENT_MARKS = ("#", "!")
 #: The first columns are enough to tell a row from a title, and looking at all of them would be slow.
 MAX_COLUMNS_EXAMINED = 300
+
+
+class BadLine(Exception):
+    """A line between the header and the last row does not fit the table."""
+
+    def __init__(self, number: int, message: str) -> None:
+        super().__init__(message)
+        self.number = number
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +65,10 @@ class Line:
         """Return True if the line is drawn from dashes or equals signs."""
         return not any(cell.strip("-=") for cell in self.cells)
 
-    def is_directly_above(self, other: "Line") -> bool:
-        """Return True if nothing stands between the two lines, not even an empty line."""
-        return self.last_number + 1 == other.number
+
+def are_adjacent(lines: Iterable[Line]) -> bool:
+    """Return True if nothing stands between the lines, not even an empty line."""
+    return all(above.last_number + 1 == below.number for above, below in pairwise(lines))
 
 
 @dataclass(frozen=True)
@@ -124,6 +133,12 @@ class Text:
             start += 1
         bottom = list(self.lines(start))
         return (top, bottom) if bottom else self.top_and_bottom(4 * count)
+
+    def lines_around(self, number: int) -> list[Line]:
+        """Return a sample of the lines above and below the line that has this number."""
+        first = max(1, number - self.sample_size)
+        raw_lines = self.between(first, number + self.sample_size).content.decode().split("\n")
+        return [line for line in self.split(raw_lines, first, strict=False) if any(line.cells)]
 
     @property
     def sample_size(self) -> int:

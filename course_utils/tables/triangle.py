@@ -16,7 +16,10 @@ def find_triangle(text: Text) -> list[Line]:
     if not any(_is_triangle(list(islice(text.lines(), start, MIN_LINES + 1))) for start in (0, 1)):
         return []
     lines = list(text.lines())
-    return next((lines[start:] for start in (0, 1) if _is_triangle(lines[start:])), [])
+    begins_with_count = lines[0].cells == [str(len(lines) - 1)]
+    if _is_triangle(lines) and not begins_with_count:
+        return lines
+    return lines[1:] if _is_triangle(lines[1:]) else []
 
 
 def _cells(line: Line) -> list[str]:

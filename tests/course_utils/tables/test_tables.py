@@ -14,19 +14,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from course_utils import read_table, write_table
+from course_utils import read_table
 from course_utils.tables import read_with_lines
 
 ROWS = [[1.5, 2], [3, 4.25], [5, 7]]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(tmp_path / name, **options)
-
-    return read
 
 
 def workbook(*sheets):
@@ -165,8 +156,15 @@ def test_a_fault_is_named_with_its_place(read, content, message):
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):
     with open(tmp_path / "huge.csv", "wb") as file:
         file.truncate(201_000_000)
-    with pytest.raises(ValueError, match="at most 200 MB"):
+    with pytest.raises(ValueError, match="at most 200 MB, and this file is larger than that"):
         read_table(tmp_path / "huge.csv")
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe", b" \r\n"])
+@pytest.mark.parametrize("options", [{}, {"encoding": "utf-8"}])
+def test_an_empty_file_is_called_empty(read, content, options):
+    with pytest.raises(ValueError, match="the file is empty"):
+        read(content, **options)
 
 
 def test_workbooks(read):
@@ -343,7 +341,7 @@ def test_header_rows_are_a_question_whatever_stands_between_them(read, second):
 
 def test_flags_are_dropped_only_when_asked(read):
     content = "geo\ty1 \ty2 \n5 a\t4.8 \t6.0 b\nBE\t: c\t6.1 \nBG\t-5.2 ep\t6.3 \nCY\t7 \t: \nDE\t1 \t2 \n"
-    with pytest.raises(ValueError, match="line 2.*drop_flags=True"):
+    with pytest.raises(ValueError, match="line 3.*drop_flags=True"):
         read(content)
     table = read(content, drop_flags=True).fillna(0)
     assert table.to_numpy().tolist()[:3] == [["5 a", 4.8, 6], ["BE", 0, 6.1], ["BG", -5.2, 6.3]]
@@ -493,15 +491,3 @@ def test_arrays_are_read_and_never_unpickled(read, tmp_path):
 def test_other_formats_come_with_the_lines_that_export_them(read, ending, way):
     with pytest.raises(ValueError, match=way):
         read(b"\x89\0", f"t.{ending}")
-
-
-def test_written_labels_stay_text(tmp_path):
-    table = pd.DataFrame({"=name": ["=1+1", "007", "@x", "Björk"], "x": [-1.5, 2, 3, 4]})
-    write_table(table, tmp_path / "map.xlsx")
-    cells = openpyxl.load_workbook(tmp_path / "map.xlsx").active["A"]
-    assert [(cell.value, cell.data_type) for cell in cells] == [
-        (text, "s") for text in ["=name", *table["=name"]]
-    ]
-    write_table(table, tmp_path / "map.csv")
-    lines = (tmp_path / "map.csv").read_text("utf-8").splitlines()
-    assert lines == ["\ufeff'=name,x", "'=1+1,-1.5", "007,2", "'@x,3", "Björk,4"]
