@@ -122,7 +122,7 @@ def run_tsne_6000():
 
 def fashion_mnist(n):
     """Return the first 50 principal components of the first n of the 70,000 Fashion-MNIST images."""
-    folder = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion_mnist-mnist"))
+    folder = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
     files = [
         gzip.decompress((folder / f"{part}-images-idx3-ubyte.gz").read_bytes()) for part in ("train", "t10k")
     ]

@@ -145,7 +145,7 @@ c.JupyterHub.load_roles = [{{"name": "class", "services": ["class"], "scopes": s
         memory = [process.memory_full_info() for process in set(hub.children(True)) - hub_processes]
         rss, pss = (sum(getattr(info, kind) for info in memory) / N_STUDENTS / 1e6 for kind in ("rss", "pss"))
         print(
-            f"Per student, server and kernel: {rss:.0f} MB resident, {pss:.0f} MB when shared memory is divided among them"
+            f"Per student, server and kernel: {rss:.0f} MB resident, {pss:.0f} MB with shared pages divided"
         )
     finally:
         hub.terminate()
