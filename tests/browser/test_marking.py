@@ -25,6 +25,14 @@ $$\sum_{k \ge 2} a_k^2 \lambda_k^{2t} \le \lambda_2^{2t} (a_2^2 + a_3^2 + a_4^2 
 STUDENTS = "student-one", "student-two", "student-three"
 
 
+def wait_until(condition):
+    """The sheets are written when the marker pauses."""
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
 @pytest.fixture(scope="module")
 def grades(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marking")
@@ -84,6 +92,7 @@ def test_marking_by_keyboard(chromium, grades, address):
 
     enter(["7"], "W1: 2 to mark")
     enter(["0", "Enter"], "enter a number from 0 to 7")
+    assert main(["status", str(grades)]) == 0
     assert not any(row["points"] for row in read_rows(grades / "marks.csv"))
     enter(["Backspace", "Tab", "add a bound,", "Shift+Enter", "dd"], "Answer 1 of 3")
     page.reload()
@@ -105,6 +114,7 @@ def test_marking_by_keyboard(chromium, grades, address):
     enter(["PageDown"], "Answer 3 of 3")
     enter(["0", "Enter"], "It overfits.")
     enter(["3"], "W2: 2 to mark")  # typed, and left at that
+    wait_until(lambda: any(row["points"] == "3" for row in read_rows(grades / "marks.csv")))
     given = [(row["question"], row["points"], row["comment"]) for row in read_rows(grades / "marks.csv")]
     comment = "add a bound,\ndd"
     assert sorted(row for row in given if row[1]) == [
@@ -120,6 +130,7 @@ def test_marking_by_keyboard(chromium, grades, address):
     expect(desk).to_contain_text("Everything is marked.")
     page.get_by_label("Question", exact=True).select_option(index=0)
     expect(desk).to_contain_text("Answer 1 of 3")
+    wait_until(lambda: all(row["status"] == "graded" for row in read_rows(grades / "grades.csv")))
     found = sorted((float(row["score"]), row["status"]) for row in read_rows(grades / "grades.csv"))
     assert found == [(3, "graded"), (8.5, "graded"), (10, "graded")]
     assert main(["reopen", str(grades), "student-one/02_pca.ipynb", "q2"]) == 0  # while the desk is open

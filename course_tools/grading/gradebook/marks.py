@@ -1,6 +1,6 @@
 """The marks that people have given. A new mark is added after the old ones, and none is ever deleted."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from .folder import GradingFolder
 from .records import Question
@@ -30,9 +30,11 @@ class Marks:
 
     def __init__(self, folder: GradingFolder) -> None:
         self._folder = folder
-        self._given = {
-            name: [Mark(**fields) for fields in given] for name, given in folder.load_state("marks").items()
-        }
+        self._given: dict[str, list[Mark]] = {}
+        self._ids_by_key: dict[str, list[str]] = {}  # an answer has an id for each maximum that it has had
+        for name, given in folder.load_state("marks").items():
+            for fields in given:
+                self.add(name, Mark(**fields))
         self._has_changed = False
 
     @property
@@ -58,20 +60,21 @@ class Marks:
 
     def under_other_maximum(self, question: Question) -> tuple[Mark, float] | None:
         """If this answer was marked when it was worth other points, return that mark and its maximum."""
-        for name, given in self._given.items():
-            is_same_answer = name.startswith(question.mark_key)
-            if is_same_answer and name != mark_id_of(question) and given[-1].points is not None:
-                return given[-1], float(name.partition("/")[2])
+        for name in self._ids_by_key.get(question.mark_key, []):
+            if name != mark_id_of(question) and self.current(name).points is not None:
+                return self.current(name), float(name.partition("/")[2])
         return None
 
     def add(self, name: str, mark: Mark) -> None:
         """Make this the mark that counts."""
+        if name not in self._given:
+            self._ids_by_key.setdefault(name.partition("/")[0], []).append(name)
         self._given.setdefault(name, []).append(mark)
         self._has_changed = True
 
     def save(self) -> None:
         """Store the marks, if any was added."""
         if self._has_changed:
-            stored = {name: [asdict(mark) for mark in given] for name, given in self._given.items()}
+            stored = {name: [vars(mark) for mark in given] for name, given in self._given.items()}
             self._folder.save_state("marks", stored)
             self._has_changed = False

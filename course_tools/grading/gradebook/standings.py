@@ -27,9 +27,8 @@ class Standing:
         """The counted file's questions, with the concerns that only the student's other files reveal."""
         if self.counted.why_no_score:
             return []
-        return [
-            replace(question, concern=self._concern_about(question)) for question in self.counted.questions
-        ]
+        concerns = [(question, self._concern_about(question)) for question in self.counted.questions]
+        return [replace(question, concern=concern) if concern else question for question, concern in concerns]
 
     @cached_property
     def attachments(self) -> list[str]:

@@ -21,6 +21,7 @@ const LAYOUT = `
   <p class="aside">Enter: save, and go to the next unmarked answer. Page Up and Page Down: previous and next answer.
     Alt+1 to Alt+9: reuse a comment. Shift+Enter: a new line in the comment.</p>`;
 const PAUSE_BEFORE_SAVING = 600; // milliseconds
+const PAUSE_BEFORE_REPORTS = 2000;
 const DRAFT = "course-mark-draft";
 
 /** @typedef {{ id: string, hasMoved: boolean, title: string, position: string, maxPoints: string, points: string,
@@ -39,7 +40,8 @@ function render({ model, el }) {
   let view = /** @type {MarkingView} */ (model.get("view"));
   let lastSent = ""; // the fields as Python last heard of them
   let isMoving = false; // until the next answer is shown, nothing that is typed may be taken for it
-  let timer = 0;
+  let saveTimer = 0;
+  let reportTimer = 0;
 
   const fields = () => JSON.stringify([points.value, comment.value]);
 
@@ -50,12 +52,14 @@ function render({ model, el }) {
 
   /** @param {string | null} go where to move after saving, or null to stay @param {boolean} overwrite */
   function send(go, overwrite = false) {
-    clearTimeout(timer);
+    clearTimeout(saveTimer);
     const hasChanged = fields() !== lastSent;
     if (isMoving || (!hasChanged && go === null)) return;
     lastSent = fields();
     setMoving(go !== null);
     model.send({ item_id: view.id, go, typed: hasChanged ? [points.value, comment.value] : null, overwrite });
+    clearTimeout(reportTimer);
+    reportTimer = setTimeout(() => model.send({ has_paused: true }), PAUSE_BEFORE_REPORTS);
   }
 
   /** @param {string} text @param {boolean} isProblem @param {boolean} isConflict */
@@ -73,8 +77,8 @@ function render({ model, el }) {
   // The draft is kept in this tab, so a reload loses nothing, not even the last half second of typing.
   function onTyping() {
     sessionStorage.setItem(DRAFT, JSON.stringify({ id: view.id, points: points.value, comment: comment.value }));
-    clearTimeout(timer);
-    timer = setTimeout(() => send(null), PAUSE_BEFORE_SAVING);
+    clearTimeout(saveTimer);
+    saveTimer = setTimeout(() => send(null), PAUSE_BEFORE_SAVING);
   }
 
   function restoreDraft() {
@@ -124,16 +128,20 @@ function render({ model, el }) {
     points.select();
   }
 
+  // The browser would do this itself, but JupyterLab sometimes cancels a line break inside a cell.
+  function addLine() {
+    if (isMoving || document.activeElement !== comment) return;
+    comment.setRangeText("\n", comment.selectionStart ?? 0, comment.selectionEnd ?? 0, "end");
+    onTyping();
+  }
+
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!el.contains(/** @type {Node} */ (event.target))) return;
     const digit = /^Digit([1-9])$/.exec(event.code);
     const isInField = event.target === points || event.target === comment;
-    if (event.key === "Enter" && event.shiftKey) {
-      event.stopPropagation(); // or JupyterLab would run the cell. In the comment, the browser adds a line.
-      return;
-    }
-    if (event.altKey && !event.ctrlKey && digit) reuse(view.comments[Number(digit[1]) - 1]);
+    if (event.key === "Enter" && event.shiftKey) addLine();
+    else if (event.altKey && !event.ctrlKey && digit) reuse(view.comments[Number(digit[1]) - 1]);
     else if (event.key === "PageDown") send("next");
     else if (event.key === "PageUp") send("previous");
     else if (event.key === "Enter" && isInField && !event.isComposing) saveAndGoOn();

@@ -41,8 +41,14 @@ class Desk(anywidget.AnyWidget):
         )
         self.points_on_arrival: float | None = None
         self.n_views = 0
-        self.on_msg(lambda _widget, message, _buffers: self.act(**message))
+        self.on_msg(self._receive)
         self.act(item_id="", go="unmarked", typed=None)
+
+    def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+        if message.get("has_paused"):
+            self.update_reports()
+        else:
+            self.act(**message)
 
     def act(self, item_id: str, go: str | None, typed: list[str] | None, overwrite: bool = False) -> None:
         """Save the points and the comment that were `typed` for an answer, and then move.
@@ -64,16 +70,13 @@ class Desk(anywidget.AnyWidget):
             self._show(book, queue, item, has_moved=go is not None, has_saved=typed is not None)
         except (InputError, OSError) as error:
             self.send({"problem": f"Not saved. {error}", "is_conflict": isinstance(error, _ConflictError)})
-        finally:
-            if typed is not None:
-                self._update_reports()
 
     def _read_sheet(self, book: Gradebook) -> None:
         """Take over what was typed in a spreadsheet. A mistake there must not keep a mark here from being saved."""
         try:
             marks_sheet.read_edits(self.folder, book.marks)
         except InputError:
-            pass  # `_update_reports` shows the error
+            pass  # `update_reports` shows the error
 
     def _save(self, marks: Marks, item_id: str, points_text: str, comment: str, overwrite: bool) -> None:
         if self.item is None or item_id != self.item.id:
@@ -144,7 +147,8 @@ class Desk(anywidget.AnyWidget):
         if answer_view:
             answer_view.write_linked_files()
 
-    def _update_reports(self) -> None:
+    def update_reports(self) -> None:
+        """Rewrite the sheets and pages. That can take a second, so it waits until the marker pauses."""
         try:
             with self.folder.locked():
                 update_reports(Gradebook(self.folder), self.course)

@@ -15,6 +15,7 @@ NAME_PART_TITLE = r"(?i)(first|last|sur) ?name"
 LOGIN_TITLE = (
     r"(?i)(sis |student |org ?defined ?)?(user |login )?id( number)?|user ?name|login|e-?mail( address)?"
 )
+PERSON_TITLES = [NAME_TITLE, NAME_PART_TITLE, LOGIN_TITLE]
 GROUP_TITLE = r"(?i)group([ _]name)?"
 
 
@@ -41,7 +42,11 @@ class Roster:
         self.sheet = read_sheet(content, "The roster")
         self.header = self.sheet.header
         self.site = self._recognise_site()
-        self.column = self._choose_column(column)
+        # If no column identifies the students, asking for the column of scores would only confuse.
+        names_students = self.site or any(
+            re.fullmatch(one, title) for one in PERSON_TITLES for title in self.header
+        )
+        self.column = self._choose_column(column) if names_students else None
         if not self.people:
             raise InputError(
                 f"The roster lists no students. Its first line is {self.header[:6]}, but it should hold the "

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
@@ -51,5 +52,5 @@ def read_sheet(content: bytes, description: str) -> Sheet:
 
 def as_number(text: str) -> float | None:
     """Read a number from 0 up, written with a decimal point or a decimal comma. Return None for other text."""
-    text = text.strip()
+    text = unicodedata.normalize("NFKC", text).strip()  # a Japanese keyboard types wide digits and points
     return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d*)?|[.,]\d+", text) else None

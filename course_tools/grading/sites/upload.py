@@ -6,7 +6,7 @@ So the sheet holds only the columns that identify a student, one grade column, a
 
 import re
 
-from .roster import LOGIN_TITLE, NAME_PART_TITLE, NAME_TITLE, Person, Roster
+from .roster import PERSON_TITLES, Person, Roster
 
 # Canvas expects these columns, as far as the export has them, and in the export's order.
 CANVAS_TITLES = {
@@ -45,5 +45,5 @@ def _required_positions(roster: Roster) -> list[int]:
         positions = [0, 1] if roster.moodle_shows_names else [0]
         date_position = moodle_date_position(roster)
         return positions if date_position is None else [*positions, date_position]
-    patterns = [NAME_TITLE, NAME_PART_TITLE, LOGIN_TITLE, BRIGHTSPACE_LAST_TITLE]
+    patterns = [*PERSON_TITLES, BRIGHTSPACE_LAST_TITLE]
     return [position for position, title in titles if any(re.fullmatch(one, title) for one in patterns)]

@@ -20,6 +20,7 @@ def mark_on_screen(course, points, comment=""):
     desk = Desk(str(course.out))
     student = desk.item.standing.student
     desk.act(desk.item.id, None, [points, comment])
+    desk.update_reports()
     return student
 
 
@@ -98,3 +99,15 @@ def test_a_mark_can_be_changed_back_and_cleared(graded):
     for points in "1", "2", "1", "":
         graded.save_marks(filled_in(graded.rows("marks.csv"), "a", points=points))
         assert stored_marks(graded)["a"] == (points, "")
+
+
+@pytest.mark.parametrize("typed", ["1.5", "1,50", " 1.5 ", "１．５"])
+def test_points_may_be_typed_as_in_any_language(graded, typed):
+    graded.save_marks(filled_in(graded.rows("marks.csv"), "a", points=typed))
+    assert graded.command("status") == 0 and graded.rows()[0]["w1"] == "1.5"
+
+
+def test_a_sheet_with_semicolons_keeps_them_and_its_decimal_commas(graded):
+    graded.mark("1,5")
+    assert graded.command("status") == 0
+    assert (graded.out / "marks.csv").read_text("utf-8-sig").count(";w1;3;1,5;") == 2

@@ -36,6 +36,12 @@ def grade_answers(course, names):
     )
 
 
+def enter(desk, points, comment="", go=None, **options):
+    """Type a mark, and pause."""
+    desk.act(desk.item.id, go, [points, comment], **options)
+    desk.update_reports()
+
+
 def shown(desk, side="student"):
     return BeautifulSoup(desk.answer[side], "html.parser")
 
@@ -54,6 +60,7 @@ while len(list(Path().glob("marker*"))) < 2:
     time.sleep(0.01)
 for number in range(10):
     desk.act(desk.item.id, "unmarked", ["2", f"{name} {number}"])
+    desk.update_reports()
 """
 
 
@@ -71,14 +78,14 @@ def test_a_mark_that_someone_else_has_just_given_is_only_replaced_on_request(cou
     grade_answers(course, "a")
     first, second = open_desk(course), open_desk(course, "second")
     assert "Another marker may have this answer open" in second.view["news"]
-    first.act(first.item.id, None, ["3", "Good."])
-    second.act(second.item.id, None, ["1", ""])
+    enter(first, "3", "Good.")
+    enter(second, "1")
     assert (
         second.messages[0]["is_conflict"]
         and '3 points and the comment "Good."' in second.messages[0]["problem"]
     )
     assert course.rows()[0]["w1"] == "3"
-    second.act(second.item.id, None, ["1", ""], overwrite=True)
+    enter(second, "1", overwrite=True)
     assert course.rows()[0]["w1"] == "1"
 
 
@@ -104,7 +111,7 @@ def test_late_work_does_not_move_the_marker_or_the_mark(course):
     desk = open_desk(course)
     student = desk.item.standing.student
     grade_answers(course, "cdefgh")
-    desk.act(desk.item.id, None, ["2", ""])
+    enter(desk, "2")
     assert f"Said {student}." in shown(desk).text and desk.view["position"].endswith("of 8")
     assert [row["student"] for row in course.rows() if row["w1"]] == [student]
     assert open_desk(course).item.standing.student == student  # the cell is run again
@@ -114,7 +121,7 @@ def test_a_mark_for_an_answer_that_has_just_been_replaced_does_not_go_to_the_new
     course.download({"a/x.ipynb": work(written="Old.")}, 3).grades("--no-sandbox")
     desk = open_desk(course)
     course.download({"a/x.ipynb": work(written="New.")}).grades("--no-sandbox")
-    desk.act(desk.item.id, "unmarked", ["2", ""])
+    enter(desk, "2", go="unmarked")
     assert "New." in shown(desk).text and course.rows()[0]["status"] == "to mark: w1"
     assert course.command("use", course.rows("submissions.csv")[0]["key"]) == 0
     assert course.rows()[0]["w1"] == "2"

@@ -227,7 +227,9 @@ def test_the_feedback_zip_has_the_final_pages_under_the_names_that_the_site_expe
         assert archive.read(name_in_zip).decode() == course.page(final)
 
 
-@pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", b"PK\x03\x04\0\0"])
+@pytest.mark.parametrize(
+    "content", [b"", b"a,b\n1,2\n", b"Grades\nStudent,ID,PCA\nOne,1,\n", b"PK\x03\x04\0\0"]
+)
 def test_what_is_no_roster_is_refused(content):
     with pytest.raises(ValueError, match="The roster"):
-        Roster(content)
+        Roster(content, "PCA")
