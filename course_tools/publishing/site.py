@@ -22,6 +22,7 @@ from .build import exercise_files
 
 PUBLISHED_FILES = [
     "README.md",
+    "CHANGELOG.md",
     "data/*.md",
     "docs/*.md",
     "docs/notes/*.md",
@@ -119,7 +120,8 @@ def _source_files() -> dict[str, bytes]:
 
 
 def _is_instructor_page(name: str) -> bool:
-    return name.startswith("docs/") and name.endswith(".md") and name.removesuffix(".md") not in STUDENT_PAGES
+    """Return True for each Markdown page other than the front page and the students' manual."""
+    return name.endswith(".md") and name.removesuffix(".md") not in ["README", *STUDENT_PAGES]
 
 
 def _menu_markup() -> str:
