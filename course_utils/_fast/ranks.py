@@ -31,9 +31,12 @@ class Ranks:
         return np.clip((K + 1 - best) / (worst + 1 - best), 0, 1)
 
     def mean_excess(self, K: int) -> Array:
-        """For each point's first K neighbours, return the expected value of max(rank - K, 0)."""
+        """For each point's first K neighbours, return the expected value of max(rank - K, 0).
+
+        Lecture 6 charges each intruder a whole number of ranks, so the middle of a tie is rounded down here.
+        """
         best, worst = self.best[:, :K], self.worst[:, :K]
-        return (1 - self.chance_within(K)) * ((np.maximum(best, K + 1) + worst) / 2 - K)
+        return (1 - self.chance_within(K)) * ((np.maximum(best, K + 1) + worst) // 2 - K)
 
 
 def ranks_in_data(in_data: Array, ascending: Array, chosen: Array, rows: Array, Y: Array) -> Ranks:

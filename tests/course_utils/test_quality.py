@@ -76,7 +76,8 @@ def test_a_tie_scores_the_mean_over_all_ways_to_break_it():
     Y = X[:, :2] + 0.3 * Y[: len(X)]
     broken = [X + 1e-6 * noise(*X.shape, seed) for seed in range(150)]
     expected = np.mean([trustworthiness(Z, Y) for Z in broken])
-    assert quality.trustworthiness(X, Y) == pytest.approx(expected, abs=5e-4)
+    half_a_rank = 1 / (2 * len(X) - 16)  # the most that rounding a charge down can add to the score
+    assert 0 <= quality.trustworthiness(X, Y) - expected <= half_a_rank / 2
     kept = np.mean(
         [kneighbors_graph(Z, 10).multiply(kneighbors_graph(Y, 10)).sum() / len(X) / 10 for Z in broken]
     )

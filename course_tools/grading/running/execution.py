@@ -72,6 +72,8 @@ class Run:
 
     def finish(self) -> None:
         """Run every step. If the time is used up, the tests that are left count as timed out."""
+        if not any(step.test for step in self.steps):
+            return  # a project has no tests, so there is no reason to run its code
         conditions, is_finished = self.conditions, False
         with suppress(_OutOfTime):
             while not is_finished:

@@ -99,3 +99,16 @@ def test_a_folder_of_format_2_opens_whole_and_can_be_graded_again(tmp_path, bubb
     assert uploaded == {"": "50.00", "101": "26.5", "102": "28", "104": "39.5", "105": "37.5", "106": "38.5"}
     assert not (out / "upload.csv").exists()  # importing that sheet would erase other grades
     assert "Answer w2 of three, again" in Desk("grades").answer["student"]
+
+
+@pytest.mark.parametrize("release", [RELEASE, RELEASE_0_2_0], ids=["0.1.0", "0.2.0"])
+def test_a_final_project_of_each_release_can_be_marked(tmp_path, release):
+    notebooks = released_notebooks(release)
+    project = solved(
+        *(notebooks[f"{folder}/10_final_project.ipynb"] for folder in ("exercises", "solutions"))
+    )
+    (tmp_path / "in/student").mkdir(parents=True)
+    nbformat.write(project, tmp_path / "in/student/project.ipynb")
+    assert main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out"), "--no-sandbox"]) == 0
+    (row,) = rows(tmp_path / "out/grades.csv")
+    assert (row["max_score"], row["status"]) == ("50", "to mark: w1, w2, w3, w4, w5, w6, w7")
