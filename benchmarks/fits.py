@@ -8,16 +8,14 @@ The large runs need Fashion-MNIST. Install Debian's package dataset-fashion-mnis
 FASHION_MNIST to the folder that holds its files.
 """
 
-import gzip
-import os
 import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import openTSNE
+from fashion_data import fashion_pixels
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, LocallyLinearEmbedding
 from umap import UMAP
@@ -122,12 +120,7 @@ def run_tsne_6000():
 
 def fashion_mnist(n):
     """Return the first 50 principal components of the first n of the 70,000 Fashion-MNIST images."""
-    folder = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
-    files = [
-        gzip.decompress((folder / f"{part}-images-idx3-ubyte.gz").read_bytes()) for part in ("train", "t10k")
-    ]
-    pixels = np.vstack([np.frombuffer(file, np.uint8, offset=16).reshape(-1, 784) for file in files])
-    return pca.fit(pixels[:n] / 255, 50).embedding
+    return pca.fit(fashion_pixels(n), 50).embedding
 
 
 def run_tsne_20000():

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import sparse
 
+from ._fast.leading_axes import CenteredTable, column_sums_of_squares, leading_principal_axes
 from ._input import (
     Array,
     Columns,
@@ -12,10 +14,25 @@ from ._input import (
     as_points,
     as_table,
     check_all_pairs,
+    check_size,
     check_whole,
     column_names,
+    warn,
 )
-from ._input.constant_columns import constant_columns, report_constant_columns
+from ._input.constant_columns import constant_columns, constant_sparse_columns, report_constant_columns
+from ._input.distance_tables import looks_like_distances
+from ._input.sparse_tables import (
+    as_new_sparse_points,
+    as_sparse_points,
+    is_sparse,
+    sparse_looks_like_distances,
+)
+
+MIN_CELLS_FOR_FAST_SOLVER = 50_000  # for a smaller table, the SVD takes no time
+MIN_ACCURATE_VARIANCE = 1e-8  # as a share of the first; the fast solver gives it about eight digits
+MAX_SPARSE_CELLS_FOR_SVD = 50_000_000  # the SVD has to make a sparse table dense
+MAX_AXES = 10_000
+MAX_RESULT_CELLS = 200_000_000  # for a sparse table, whose scores and components are dense
 
 
 def center(X: Table) -> Array:
@@ -60,6 +77,14 @@ def _standardize(X: Array, columns: Columns) -> tuple[Array, Array]:
     return np.where(is_constant, 0.0, subtract_mean(X) / scale), scale
 
 
+def _scale_sparse(X: sparse.csr_array, columns: Columns) -> tuple[sparse.csr_array, Array]:
+    """Like `_standardize`, but do not subtract the means, because that would fill every cell."""
+    is_constant = constant_sparse_columns(X)
+    report_constant_columns(X, is_constant, columns)
+    scale = np.where(is_constant, 1.0, np.sqrt(column_sums_of_squares(X) / (X.shape[0] - 1)))
+    return X @ sparse.diags_array(np.where(is_constant, 0.0, 1 / scale)), scale
+
+
 def correlation(X: Table) -> Array:
     """The covariance of the standardised data. A constant column gets a row of zeros."""
     return covariance(standardize(X))
@@ -83,6 +108,22 @@ def principal_axes(centered: Array) -> tuple[Array, Array]:
     return fix_signs(axes), singular_values**2 / (len(centered) - 1)
 
 
+def first_axes(centered: CenteredTable, n_components: int) -> tuple[Array, Array, float]:
+    """Return the first d rows and variances of `principal_axes`, and the total variance.
+
+    For a large table it is much quicker to compute only those, as eigenvectors of the covariance matrix.
+    But that matrix holds squares, in which a tiny variance is lost. Then we need the SVD after all.
+    """
+    N, D = centered.shape
+    svd_fits_in_memory = not sparse.issparse(centered.X) or N * D <= MAX_SPARSE_CELLS_FOR_SVD
+    if not svd_fits_in_memory or (N * D >= MIN_CELLS_FOR_FAST_SOLVER and n_components < min(N, D)):
+        axes, variances, total_variance = leading_principal_axes(centered, n_components)
+        if not svd_fits_in_memory or variances[-1] >= MIN_ACCURATE_VARIANCE * variances[0]:
+            return fix_signs(axes), variances, total_variance
+    axes, variances = principal_axes(centered.part())
+    return axes[:n_components], variances[:n_components], variances.sum()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PCAResult:
     """A fitted change of coordinates, from D features to d components."""
@@ -97,6 +138,9 @@ class PCAResult:
 
     def transform(self, X: Table) -> Array:
         """Project rows onto the components, with the mean and scale of the fitted data."""
+        if is_sparse(X):  # subtracting the mean would fill every cell, so we project the mean separately
+            axes = (self.components / self.scale).T
+            return as_new_sparse_points(X, len(self.mean), self.columns) @ axes - self.mean @ axes
         X = as_new_points(X, len(self.mean), self.columns)
         return (X - self.mean) / self.scale @ self.components.T
 
@@ -109,27 +153,49 @@ class PCAResult:
 def fit(X: Table, n_components: int | None = None, *, standardize: bool = False) -> PCAResult:
     """Exact PCA: centre the data, find its principal axes, and project onto the first few.
 
-    :param X: a row per point and a column per feature.
+    :param X: a row per point and a column per feature. A sparse matrix stays sparse.
     :param n_components: d, the number of axes to keep. None keeps all min(N, D).
     :param standardize: first give each column variance 1, so that its units do not matter.
     """
-    points, columns = as_points(X), column_names(X)
-    if n_components is not None:
-        check_whole("n_components", n_components, 1, min(points.shape), " (the smaller of N and D)")
+    points, n_components = _prepare(X, n_components)
+    columns = column_names(X)
 
+    # 1. Centre the columns, and scale them if asked. A `CenteredTable` does that without copying the table.
     if standardize:
-        centered, scale = _standardize(points, columns)
+        scaled, scale = (_scale_sparse if sparse.issparse(points) else _standardize)(points, columns)
+        centered, mean = CenteredTable(scaled), points.mean(axis=0)
     else:
-        centered, scale = subtract_mean(points), np.ones(points.shape[1])
-    axes, variances = principal_axes(centered)
-    kept = slice(n_components)
+        centered, scale = CenteredTable(points), np.ones(points.shape[1])
+        mean = centered.mean
+    # 2. Find the directions in which the points vary most.
+    axes, variances, total_variance = first_axes(centered, n_components)
+    # 3. Project the points onto those directions.
+    embedding = centered.times(axes.T)
 
     return PCAResult(
-        embedding=centered @ axes[kept].T,
-        components=axes[kept],
-        explained_variance=variances[kept],
-        explained_variance_ratio=variances[kept] / variances.sum(),
-        mean=points.mean(axis=0),
+        embedding=embedding,
+        components=axes,
+        explained_variance=variances,
+        explained_variance_ratio=variances / total_variance,
+        mean=mean,
         scale=scale,
         columns=columns,
     )
+
+
+def _prepare(X: Table, n_components: int | None) -> tuple[Array | sparse.csr_array, int]:
+    """Check the input of `fit`. Return the table, and the number of components to keep."""
+    points = as_sparse_points(X) if is_sparse(X) else as_points(X, copy=False)
+    N, D = points.shape
+    d = min(N, D) if n_components is None else n_components
+    check_whole("n_components", d, 1, min(N, D), " (the smaller of N and D)")
+    advice = "Pass a smaller n_components, such as 50."
+    check_size("pca.fit", d, MAX_AXES, advice, "components")
+    if sparse.issparse(points):
+        check_size("pca.fit", d * max(N, D), MAX_RESULT_CELLS, advice, "cells in its result")
+    if sparse_looks_like_distances(points) if sparse.issparse(points) else looks_like_distances(points):
+        warn(
+            "X looks like a table of distances, but PCA uses its rows as features. "
+            "If it holds distances, use mds.fit(X, metric='precomputed')."
+        )
+    return points, d

@@ -6,6 +6,7 @@ Each function here replaces a plain step, and the tests compare the two.
     pairwise         distances as matrix products, in place of a metric's plain formula
     weights          LLE's weights from a smaller system, in place of `lle.solve_weights`
     eigen            a few eigenvectors, in place of `numpy.linalg.eigh`
+    leading_axes     the first principal axes of a large or sparse table, in place of `pca.principal_axes`
     tsne_forces      t-SNE's attraction and repulsion, compiled, in place of `tsne.kl_gradient`
     grid             t-SNE's repulsion for large maps, by FFT
     umap_epoch       one epoch of UMAP, compiled, in place of `umap.epoch`

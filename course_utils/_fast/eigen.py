@@ -88,8 +88,46 @@ def _by_inverting(M: sparse.csr_array, count: int) -> Array:
 
 
 def _top_eigenvectors(multiply: Callable[[Array], Array], N: int, count: int, basis_size: int) -> Array:
-    """Return the top eigenvectors of the matrix that `multiply` applies, by the Lanczos method."""
-    start = np.random.default_rng(0).normal(size=N)  # fixed, so that the answer is repeatable
+    """Return the top eigenvectors of the matrix that `multiply` applies."""
+    return _lanczos(multiply, N, count, basis_size)[1]
+
+
+def top_eigenpairs_of_operator(multiply: Callable[[Array], Array], N: int, count: int) -> tuple[Array, Array]:
+    """Like `top_eigenpairs`, for a matrix that is given as a function and has no entry much larger than 1.
+
+    The Lanczos method can overlook the second eigenvector of a repeated eigenvalue, which symmetric data has.
+    So we project out the vectors that it found, and search again until nothing larger is left.
+    """
+    values, vectors = _lanczos(multiply, N, count, basis_size=max(20, 3 * count))
+
+    def multiply_the_rest(v: Array) -> Array:
+        product = multiply(v - vectors @ (vectors.T @ v))
+        # The solver fails on a matrix of zeros. So we add values[0] to each eigenvalue, and take it off below.
+        return product - vectors @ (vectors.T @ product) + values[0] * v
+
+    for seed in range(1, count):
+        if values[0] < 1e-12 * values[-1]:  # only rounding errors are left
+            break
+        rough_value, _ = _lanczos(multiply_the_rest, N, 1, 10, seed, tolerance=5e-3)
+        if rough_value[0] - values[0] <= values[0] * (1 + 1e-9):
+            break
+        value, vector = _lanczos(multiply_the_rest, N, 1, 20, seed)
+        values[0], vectors[:, 0] = value[0] - values[0], vector[:, 0]  # it replaces the smallest one so far
+        order = np.argsort(values)
+        values, vectors = values[order], vectors[:, order]
+    return values[::-1], vectors[:, ::-1]
+
+
+def _lanczos(
+    multiply: Callable[[Array], Array],
+    N: int,
+    count: int,
+    basis_size: int,
+    seed: int = 0,
+    tolerance: float = 1e-10,
+) -> tuple[Array, Array]:
+    """Return the top eigenvalues, in ascending order, and their eigenvectors, by the Lanczos method."""
+    start = np.random.default_rng(seed).normal(size=N)  # fixed, so that the answer is repeatable
     with progress("Eigenvectors") as bar:
 
         def counted(vector: Array) -> Array:
@@ -97,7 +135,7 @@ def _top_eigenvectors(multiply: Callable[[Array], Array], N: int, count: int, ba
             return multiply(vector)
 
         operator = LinearOperator((N, N), counted, dtype=float)
-        return eigsh(operator, count, which="LA", v0=start, ncv=basis_size, tol=1e-10)[1]
+        return eigsh(operator, count, which="LA", v0=start, ncv=basis_size, tol=tolerance)
 
 
 def _estimate_factor_cells(A: sparse.csr_array) -> int:
@@ -113,10 +151,9 @@ def top_eigenpairs(B: Array, count: int) -> tuple[Array, Array]:
     N, unit = len(B), abs(B).max()
     if N <= MAX_DENSE_ROWS or 10 * count > N:
         values, vectors = scipy.linalg.eigh(B, subset_by_index=(N - count, N - 1))
-    else:
-        vectors = _top_eigenvectors(lambda v: B @ v / unit, N, count, basis_size=max(20, 3 * count))
-        values = np.einsum("ij,ij->j", vectors, B @ vectors)
-    return values[::-1], vectors[:, ::-1]
+        return values[::-1], vectors[:, ::-1]
+    _, vectors = top_eigenpairs_of_operator(lambda v: B @ v / unit, N, count)
+    return np.einsum("ij,ij->j", vectors, B @ vectors), vectors
 
 
 def project_on_leading_axes(X: Array, count: int) -> Array:

@@ -18,8 +18,11 @@ MIN_RANGE = 1e-140  # the square of a much smaller difference between two rows i
 MAX_CELLS = 400_000_000  # 3.2 GB in float64
 
 
-def as_table(X: Table, name: str = "X") -> Array:
-    """Return a float64 copy of X, which must be a 2-D table of finite numbers."""
+def as_table(X: Table, name: str = "X", *, copy: bool = True) -> Array:
+    """Return a float64 copy of X, which must be a 2-D table of finite numbers.
+
+    With `copy=False` the result may be X itself, so the caller must neither change it nor keep it.
+    """
     if sparse.issparse(X):
         raise InputError(
             f"{name} is a sparse matrix, which this function does not take. {_sparse_advice(X, name)}"
@@ -39,7 +42,7 @@ def as_table(X: Table, name: str = "X") -> Array:
         is_number = np.vectorize(lambda cell: isinstance(cell, Real | Decimal | np.bool_))
         advice = "Keep labels and other text out of the table, or convert that column to numbers."
         refuse_cells(X, name, ~is_number(cells), "text or another non-number", advice)
-    values = np.array(cells, dtype=np.float64, order="C")
+    values = np.array(cells, dtype=np.float64, order="C", copy=copy or None)
     if not -MAX_VALUE <= values.min() <= values.max() <= MAX_VALUE:  # a NaN fails this too
         refuse_cells(X, name, np.isnan(values), "a missing value", "Drop that row or fill in the cell.")
         too_large = abs(values) > MAX_VALUE
@@ -47,9 +50,9 @@ def as_table(X: Table, name: str = "X") -> Array:
     return values
 
 
-def as_points(X: Table, name: str = "X") -> Array:
+def as_points(X: Table, name: str = "X", *, copy: bool = True) -> Array:
     """Like `as_table`, for data that is to be mapped: the rows must not all be the same."""
-    values = as_table(X, name)
+    values = as_table(X, name, copy=copy)
     check_rows_vary(values, name)
     check_not_tiny(values, name)
     return values
@@ -58,12 +61,17 @@ def as_points(X: Table, name: str = "X") -> Array:
 def as_new_points(X: Table, n_columns: int, columns: Columns = None, name: str = "X") -> Array:
     """Like `as_table`, for rows that must have the columns that a method was fitted on."""
     values = as_table(X, name)
-    if values.shape[1] != n_columns:
-        raise InputError(
-            f"{name} has {values.shape[1]} columns, but the fit had {n_columns}. Pass the same columns."
-        )
+    check_column_count(values.shape[1], n_columns, name)
     check_same_columns(X, columns, name)
     return values
+
+
+def check_column_count(n_columns: int, n_fitted: int, name: str = "X") -> None:
+    """Refuse new rows that are wider or narrower than the fitted table."""
+    if n_columns != n_fitted:
+        raise InputError(
+            f"{name} has {n_columns} columns, but the fit had {n_fitted}. Pass the same columns."
+        )
 
 
 def check_cell_count(X: Table, name: str = "X") -> None:
@@ -96,9 +104,14 @@ def check_same_columns(X: Table, columns: Columns, name: str = "X") -> None:
 
 def check_rows_vary(values: Array, name: str = "X", metric: str = "euclidean") -> None:
     """Refuse an array whose rows are all the same, apart from their last binary digits."""
+    they_differ = columns_vary(values[:2]) or columns_vary(values)  # the first two nearly always settle it
+    check_rows_differ(len(values), they_differ, name, metric)
+
+
+def columns_vary(values: Array) -> bool:
+    """Return True if some column varies by more than its last binary digits."""
     high, low = values.max(axis=0), values.min(axis=0)
-    column_varies = high - low > 4 * np.spacing(np.maximum(high, -low))
-    check_rows_differ(len(values), column_varies.any(), name, metric)
+    return bool((high - low > 4 * np.spacing(np.maximum(high, -low))).any())
 
 
 def check_rows_differ(n_rows: int, they_differ: bool, name: str, metric: str = "euclidean") -> None:
@@ -118,12 +131,17 @@ def refuse_cells(X: Table, name: str, is_bad: Array, cause: str, advice: str) ->
     if not is_bad.any():
         return
     row, column = np.argwhere(is_bad)[0]
-    place = f"row {row}, column {column}"
-    if isinstance(X, pd.DataFrame):
-        label = "" if X.index[row] == row else f" (index {X.index[row]})"
-        place = f"row {row}{label}, column '{X.columns[column]}'"
+    place = describe_cell(X, row, column)
     others = f" ({is_bad.sum()} such cells in all)" if is_bad.sum() > 1 else ""
     raise InputError(f"{name} has {cause} in {place}: {cells_of(X)[row, column]}{others}. {advice}")
+
+
+def describe_cell(X: Table, row: int | np.integer, column: int | np.integer) -> str:
+    """Return the place of a cell for a message, with its labels if X is a DataFrame."""
+    if not isinstance(X, pd.DataFrame):
+        return f"row {row}, column {column}"
+    label = "" if X.index[row] == row else f" (index {X.index[row]})"
+    return f"row {row}{label}, column '{X.columns[column]}'"
 
 
 def _sparse_advice(X: Table, name: str) -> str:
@@ -133,7 +151,9 @@ def _sparse_advice(X: Table, name: str) -> str:
             "It is square with an empty diagonal, so it may hold distances. If it does, pass "
             "metric='precomputed' to a method such as isomap.fit. If it holds features, make it dense."
         )
-    return f"If it holds features, pass {name}.toarray()."
+    return (
+        f"If it holds features, reduce it first with pca.fit({name}, 50).embedding, or pass {name}.toarray()."
+    )
 
 
 def cells_of(X: Table) -> Array:

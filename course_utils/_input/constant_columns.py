@@ -5,6 +5,7 @@ that would blow the errors up to the size of a real feature.
 """
 
 import numpy as np
+from scipy import sparse
 
 from .arrays import check_rows_differ
 from .errors import warn
@@ -35,10 +36,20 @@ def constant_columns(X: Array) -> Array:
     return is_constant
 
 
-def report_constant_columns(X: Array, is_constant: Array, columns: Columns) -> None:
+def constant_sparse_columns(X: sparse.csr_array) -> Array:
+    """The same as `constant_columns`, for a sparse table. A column that is mostly 0 must be all 0."""
+    n_nonzero = np.bincount(X.indices[X.data != 0], minlength=X.shape[1])
+    is_constant, is_filled = n_nonzero == 0, n_nonzero > X.shape[0] / 2
+    if is_filled.any():
+        is_constant[is_filled] = constant_columns(X[:, is_filled].toarray())
+    return is_constant
+
+
+def report_constant_columns(X: Array | sparse.csr_array, is_constant: Array, columns: Columns) -> None:
     """Refuse a table in which no column varies, and warn about columns that vary only by rounding."""
-    check_rows_differ(len(X), not is_constant.all(), "X")
-    rounded = np.flatnonzero(is_constant & (np.ptp(X, axis=0) > 0))
+    check_rows_differ(X.shape[0], not is_constant.all(), "X")
+    ranges = X.max(axis=0) - X.min(axis=0)
+    rounded = np.flatnonzero(is_constant & ((ranges.toarray() if sparse.issparse(X) else ranges) > 0))
     if len(rounded):
         names = ", ".join(str(columns[column] if columns else column) for column in rounded)
         warn(f"Standardising gives no weight to column {names}, where the values differ only by rounding.")

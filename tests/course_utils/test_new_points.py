@@ -133,3 +133,8 @@ def test_new_rows_are_checked_and_a_remote_one_still_gets_a_place(fit):
 def test_an_axis_of_zeros_is_zero_for_new_points_too():
     result = mds.fit(np.arange(10.0)[:, None] * [1, 1])
     assert_allclose(abs(result.transform([[5.5, 5.5], [9, 0]])), [[2**0.5, 0], [0, 0]], atol=1e-12)
+
+
+def test_kernel_pca_finds_every_axis_of_a_repeated_eigenvalue():
+    result = kernel_pca.fit(np.indices([3] * 6).reshape(6, -1).T, 5)  # a grid whose six axes are alike
+    assert_allclose((result.embedding**2).sum(axis=0), result.eigenvalues[:5])

@@ -123,12 +123,17 @@ def test_a_bad_cell_is_named(fit, cell, cause):
         (cloud() * 1j, "non-number"),
         (np.arange(100).reshape(50, 2).astype("datetime64[ns]"), "non-number"),
         (np.ma.masked_greater(abs(cloud()), 5), "missing"),
-        (sparse.eye_array(50), "toarray"),
     ],
 )
 def test_what_is_no_table_of_numbers_is_refused(fit, X, message):
     with pytest.raises(ValueError, match=message):
         fit(X)
+
+
+@pytest.mark.parametrize("fit", MAPS[1:])
+def test_sparse_features_are_sent_to_pca_first(fit):
+    with pytest.raises(ValueError, match=r"sparse matrix.*pca.fit\(X, 50\).embedding, or pass X.toarray"):
+        fit(sparse.eye_array(50))
 
 
 @pytest.mark.parametrize("fit", [lle.fit, lle.fit_matlab])

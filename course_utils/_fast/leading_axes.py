@@ -1,0 +1,121 @@
+"""The first few principal axes of a large table, in place of `pca.principal_axes`, which finds all of them.
+
+The axes are the top eigenvectors of Xc^T Xc, which is D x D. If N is smaller than D, the N x N Gram matrix
+Xc Xc^T has the same eigenvalues and is less work. The centred table Xc is never stored as a whole: that
+would double the memory for a dense table, and it would fill every cell of a sparse one.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+from scipy import sparse
+from scipy.linalg.blas import dsymv, dsyrk
+
+from .._input import Array
+from .blocks import row_blocks
+from .eigen import top_eigenpairs_of_operator
+from .progress import progress
+
+MIN_BLOCK_SIZE = 512  # a matrix product is slow if it has fewer rows than this
+MAX_SIZE_FOR_FULL_SOLVER = 1_500  # for a larger matrix, the Lanczos method is quicker
+MAX_SIZE_FOR_SPARSE_PRODUCT = 300  # for a larger one, a sparse table is quicker to multiply by vectors
+
+
+class CenteredTable:
+    """Stands for Xc, a dense or sparse table minus the means of its columns, without storing it."""
+
+    def __init__(self, X: Array | sparse.csr_array) -> None:
+        self.X: Any = X
+        self.shape: tuple[int, int] = X.shape[0], X.shape[1]
+        self.shift: Any
+        if sparse.issparse(X):
+            self.origin, self.shift = X.sum(axis=0) / X.shape[0], np.zeros(X.shape[1])
+        else:
+            # As in `pca.subtract_mean`, moving near the origin first keeps the digits of a large offset.
+            self.origin = X[0]
+            self.shift = sum((X[rows] - X[0]).sum(axis=0) for rows in row_blocks(*X.shape)) / len(X)
+        self.mean = self.origin + self.shift
+
+    def part(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
+        """Return these rows and columns of Xc as an ordinary array. By default, return all of it."""
+        cells = self.X[rows, columns]
+        centered = (cells.toarray() if sparse.issparse(cells) else cells) - self.origin[columns]
+        centered -= self.shift[columns]
+        return centered
+
+    def times(self, V: Array) -> Array:
+        """Return Xc V. For a sparse table, this is X V minus the mean times V."""
+        if sparse.issparse(self.X):
+            return self.X @ V - self.mean @ V
+        return np.concatenate([self.part(rows) @ V for rows in row_blocks(*self.shape, min_rows=64)])
+
+    def transpose_times(self, U: Array) -> Array:
+        """Return Xc^T U."""
+        if sparse.issparse(self.X):
+            return self.X.T @ U - np.multiply.outer(self.mean, U.sum(axis=0))
+        N, D = self.shape
+        return np.concatenate(
+            [self.part(columns=columns).T @ U for columns in row_blocks(D, N, min_rows=256)]
+        )
+
+    def smaller_product(self) -> Array:
+        """Return the upper triangle of Xc^T Xc or of Xc Xc^T, whichever is smaller. It is summed in blocks."""
+        N, D = self.shape
+        product = np.zeros((min(N, D), min(N, D)), order="F")
+        for block in progress("Covariance", row_blocks(max(N, D), min(N, D), MIN_BLOCK_SIZE)):
+            part = self.part(rows=block) if D <= N else self.part(columns=block)
+            product = dsyrk(1, part.T, beta=1, c=product, trans=D > N, overwrite_c=True)
+        return product
+
+
+def column_sums_of_squares(X: sparse.csr_array) -> Array:
+    """For each column of a sparse table, return the sum of the squared differences from its mean."""
+    N, D = X.shape
+    mean = X.sum(axis=0) / N
+    of_stored_cells = np.bincount(X.indices, (X.data - mean[X.indices]) ** 2, minlength=D)
+    n_absent = N - np.bincount(X.indices, minlength=D)
+    return of_stored_cells + n_absent * mean**2
+
+
+def leading_principal_axes(centered: CenteredTable, count: int) -> tuple[Array, Array, float]:
+    """Return the first `count` axes as rows, their variances, and the total variance of the table."""
+    N, D = centered.shape
+    if sparse.issparse(centered.X) and min(N, D) > max(MAX_SIZE_FOR_SPARSE_PRODUCT, 4 * count):
+        total = column_sums_of_squares(centered.X).sum()
+        values, vectors = _by_multiplying(centered, count, total)
+    else:
+        product = centered.smaller_product()
+        total = np.trace(product)
+        values, vectors = _of_product(product, count, total)
+    if D > N:
+        # These are eigenvectors u of the Gram matrix. Xc^T u is an axis, and its length is the singular value.
+        vectors, singular_values, _ = np.linalg.svd(centered.transpose_times(vectors), full_matrices=False)
+        values = singular_values**2
+    return vectors.T, np.maximum(values, 0) / (N - 1), float(total / (N - 1))
+
+
+def _of_product(upper: Array, count: int, trace: float) -> tuple[Array, Array]:
+    """Return the top eigenvalues and eigenvectors of a symmetric matrix, given its upper triangle."""
+    size = len(upper)
+    if size <= MAX_SIZE_FOR_FULL_SOLVER or 20 * count > size:
+        values, vectors = scipy.linalg.eigh(upper, lower=False, subset_by_index=(size - count, size - 1))
+        return values[::-1], vectors[:, ::-1]
+    return _by_lanczos(lambda v: dsymv(1, upper, v), size, count, trace)
+
+
+def _by_multiplying(centered: CenteredTable, count: int, trace: float) -> tuple[Array, Array]:
+    """The same without forming the product. Multiplying by Xc and then by Xc^T touches only the stored cells."""
+    N, D = centered.shape
+    if D <= N:
+        return _by_lanczos(lambda v: centered.transpose_times(centered.times(v)), D, count, trace)
+    return _by_lanczos(lambda u: centered.times(centered.transpose_times(u)), N, count, trace)
+
+
+def _by_lanczos(
+    multiply: Callable[[Array], Array], size: int, count: int, trace: float
+) -> tuple[Array, Array]:
+    # Dividing by the trace makes the solver's tolerance independent of the units of the data.
+    values, vectors = top_eigenpairs_of_operator(lambda v: multiply(v) / trace, size, count)
+    return trace * values, vectors
