@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._input import Array, InputError, Table
+from .._input.sparse_tables import with_dense_columns
 from ..plots.groups import are_numbers
 from ..plots.point_names import shorten
 from ..plots.style import COLORS
@@ -36,7 +37,13 @@ def choose_appearance(
 ) -> Appearance:
     """Return the appearance for the student's settings, which `Project.choose_look` describes."""
     labels = prepared.labels.loc[prepared.scaled.index].reset_index(drop=True)
-    features = points.features.loc[prepared.scaled.index].reset_index(drop=True)
+    # Only the features that are needed are copied, because the table may be very large.
+    is_needed = points.features.columns.isin([str(color_by), str(name_by)]) | (image_shape is not None)
+    features = (
+        with_dense_columns(points.features.loc[:, is_needed])
+        .loc[prepared.scaled.index]
+        .reset_index(drop=True)
+    )
     n_distinct = labels.nunique()
     text_columns = list(points.labels.select_dtypes(exclude="number"))
     if color_by == "auto":

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .._input import Array, InputError
+from .._input.sparse_tables import is_sparse_column
 
 ID_OR_CODE_NAME = re.compile(
     r"(?i)(^|[^a-z])(id|code|key|nr|no|zip|postcode|row( names?| number)?|rownames|index|year|date|timestamp"
@@ -44,10 +45,14 @@ def column_roles(table: pd.DataFrame, use: Any = (), set_aside: Any = ()) -> pd.
     lists that column in `use` (to make it a feature) or in `set_aside` (to make it a label).
     """
     use, set_aside = as_list(use), as_list(set_aside)
-    numbers = table.select_dtypes(include="number", exclude="timedelta")
     check_columns(table, *use, *set_aside)
+    # The columns of a sparse matrix are never ids or codes, and there are too many to look at each of them.
+    is_sparse = table.dtypes.map(is_sparse_column).astype(bool)
+    ordinary = table.loc[:, ~is_sparse]
+    numbers = ordinary.select_dtypes(include="number", exclude="timedelta")
+    text_columns = set(ordinary) - set(numbers)
     for name in use:
-        if name not in numbers:
+        if name in text_columns:
             raise InputError(f"Column {name!r} holds text, so it cannot be a feature. Remove it from USE.")
         if name in set_aside:
             raise InputError(f"Column {name!r} is in both USE and SET_ASIDE. Remove it from one of them.")
@@ -58,7 +63,7 @@ def column_roles(table: pd.DataFrame, use: Any = (), set_aside: Any = ()) -> pd.
             return "feature", "your choice"
         if name in set_aside:
             return "label", "your choice"
-        if name not in numbers:
+        if name in text_columns:
             return "label", "text"
         if name in possible_codes:
             return "question", possible_codes[name]
@@ -67,7 +72,7 @@ def column_roles(table: pd.DataFrame, use: Any = (), set_aside: Any = ()) -> pd.
     roles = pd.DataFrame(
         [role_and_reason(name) for name in table], index=table.columns, columns=["role", "why"]
     )
-    return roles.assign(distinct=table.nunique(), missing=table.isna().sum())
+    return roles.assign(distinct=ordinary.nunique(), missing=ordinary.isna().sum())
 
 
 def is_named_like_an_id_or_code(name: Hashable) -> bool:

@@ -106,13 +106,12 @@ def duplicate_rows(scaled: pd.DataFrame) -> str | None:
     )
 
 
-def dominant_columns(scaled: pd.DataFrame) -> str | None:
+def dominant_columns(variances: "pd.Series[float]") -> str | None:
     """Warn if one, two or three columns hold most of the variance.
 
     A squared distance is a sum over the features. On average, a feature's share of it is its share of the variance.
     """
-    n_features = scaled.shape[1]
-    variances = scaled.var()
+    n_features = len(variances)
     n_largest = int(np.clip(n_features // 10, 1, 3))
     largest_shares = (variances / variances.sum()).nlargest(n_largest)
     threshold = 0.5 if n_features >= 10 else 0.8

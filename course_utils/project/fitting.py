@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from .. import lle, quality
 from .._input import Array, InputError, check_choice
@@ -32,7 +33,7 @@ class MapInput:
 
     X: Array
     metric: str = "euclidean"
-    unscaled: Array | None = None  #: the same rows before scaling
+    unscaled: Any = None  #: the same rows before scaling, as an array or a sparse matrix
     cached_sweeps: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @cached_property
@@ -60,6 +61,10 @@ class MapInput:
         if method in PAPER_METRICS:
             if self.metric == "precomputed" or self.unscaled is None or self.unscaled.min() < 0:
                 raise InputError(f"The method {method!r} needs a table of counts. Choose another method.")
+            if sparse.issparse(self.unscaled):
+                raise InputError(
+                    f"The method {method!r} cannot use a large sparse table. Choose 'LLE' instead."
+                )
             return lle.fit_matlab(self.unscaled, value or 12, metric=PAPER_METRICS[method])
         if seed is not None and METHODS[method].is_random:
             return METHODS[method].fit(self.data, value, init="random", random_state=seed)

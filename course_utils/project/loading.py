@@ -9,6 +9,13 @@ import pandas as pd
 from scipy import sparse
 
 from .._input import InputError, Table
+from .._input.sparse_tables import (
+    MAX_CELLS_OF_A_SMALL_TABLE,
+    is_sparse,
+    is_sparse_column,
+    matrix_of,
+    table_of,
+)
 from ..tables import read_with_lines
 from ..tables.names import distinct
 from .columns import as_list, best_column_of_names, check_columns, is_named_like_an_id_or_code
@@ -54,6 +61,8 @@ def load(source: Table, **options: Any) -> LoadedTable:
 
 def check_no_column_of_ids(table: pd.DataFrame) -> None:
     """Raise an error if a column may hold the ids of the features, because transposing would make it a point."""
+    if is_sparse(table):  # A sparse matrix holds only features.
+        return
     integers = table.select_dtypes("integer").drop(columns="row name", errors="ignore")
     unique_columns = [name for name in integers if integers[name].is_unique]
     for name in unique_columns:
@@ -83,10 +92,11 @@ def transposed(loaded: LoadedTable) -> LoadedTable:
     else:
         feature_names = [f"feature {n + 1}" for n in range(len(numbers))]
     # The column called "name" will hold the names of the points, so no feature may have that name.
-    table = pd.DataFrame(numbers.to_numpy().T, columns=distinct(["name", *feature_names])[1:])
+    table = table_of(matrix_of(numbers).T) if is_sparse(numbers) else pd.DataFrame(numbers.to_numpy().T)
+    table.columns = pd.Index(distinct(["name", *feature_names])[1:])
     points_have_names = not numbers.columns.str.fullmatch(r"column \d+").all()
     if points_have_names:
-        table.insert(0, "name", numbers.columns)
+        table = pd.concat([pd.Series(numbers.columns, name="name"), table], axis=1)
 
     print(f"The table was transposed, and now has {len(table):,} points.")
     if name_column:
@@ -100,10 +110,12 @@ def _as_data_frame(source: Table) -> pd.DataFrame:
     """Convert a table in memory to a DataFrame. An array with more than two axes is flattened row by row."""
     if isinstance(source, pd.DataFrame | pd.Series):
         return pd.DataFrame(source)
-    cells = source.toarray() if sparse.issparse(source) else np.asarray(source)
-    if cells.ndim == 0 or cells.size == 0:
+    cells = source if sparse.issparse(source) else np.asarray(source)
+    if cells.ndim == 0 or 0 in cells.shape:
         raise InputError(f"{source!r} is not a table. Give a file name in quotes, a DataFrame or an array.")
-    return pd.DataFrame(cells.reshape(len(cells), -1)).rename(columns=lambda n: f"column {n + 1}")
+    rows = cells.reshape(cells.shape[0], -1)
+    table = table_of(rows) if sparse.issparse(rows) else pd.DataFrame(rows)
+    return table.rename(columns=lambda n: f"column {n + 1}")
 
 
 def _simplified(table: pd.DataFrame) -> pd.DataFrame:
@@ -114,6 +126,8 @@ def _simplified(table: pd.DataFrame) -> pd.DataFrame:
         table = pd.concat([pd.Series(table.index.to_flat_index()), table.reset_index(drop=True)], axis=1)
     table = table.set_axis(distinct(names), axis=1).reset_index(drop=True).infer_objects()
     for name, dtype in table.dtypes.items():
+        if is_sparse_column(dtype) and table.size > MAX_CELLS_OF_A_SMALL_TABLE:
+            continue
         if dtype.kind not in "iuf":  # Categories, dates and booleans become text, so that they are labels.
             table[name] = table[name].astype(object).map(str, na_action="ignore").astype(object)
         elif not isinstance(dtype, np.dtype):  # Pandas' own numeric types, such as Int64, become floats.

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from .._input import InputError
+from .._input.sparse_tables import is_sparse_column
 from .columns import as_list, check_columns
 from .printing import print_names
 
@@ -14,6 +15,10 @@ def without_missing_codes(table: pd.DataFrame, codes: Any) -> pd.DataFrame:
 
     `codes` is a number or a list of numbers for all columns, or a dictionary `{column: numbers}`.
     """
+    if not as_list(codes):
+        return table
+    if any(map(is_sparse_column, table.dtypes)):
+        raise InputError("A large sparse table cannot have MISSING_CODES. Replace them before you save it.")
     if isinstance(codes, dict):
         check_columns(table, *map(str, codes))
         is_code = table.isin({str(name): _as_numbers(values) for name, values in codes.items()})

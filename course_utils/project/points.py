@@ -7,6 +7,7 @@ import pandas as pd
 from IPython.display import display
 
 from .._input import InputError
+from .._input.sparse_tables import with_dense_columns
 from .columns import as_list, column_roles
 from .event_logs import from_log, keep_most_popular, report_ambiguous_names
 from .loading import LoadedTable
@@ -47,7 +48,9 @@ def points_from_table(loaded: LoadedTable, use: Any, set_aside: Any) -> Points:
     table = loaded.table.set_axis(pd.Index(loaded.origin))
     is_feature = roles["role"] == "feature"
     features = table.loc[:, is_feature]
-    return Points(features=features, labels=table.loc[:, ~is_feature], raw_values=table.loc[:, is_feature])
+    return Points(
+        features=features, labels=with_dense_columns(table.loc[:, ~is_feature]), raw_values=features
+    )
 
 
 def points_from_log(loaded: LoadedTable, log_columns: Any, max_points: int) -> Points:
@@ -86,4 +89,4 @@ def _display_roles(roles: pd.DataFrame) -> None:
     if 0 < len(feature_names) <= MAX_FEATURE_NAMES_PRINTED:
         print(f"They are {', '.join(feature_names)}.")
     questions_first = pd.concat([roles[is_question], roles[~is_question & ~is_ordinary_feature]])
-    display(questions_first.head(MAX_COLUMNS_IN_SHORT_REPORT))
+    display(questions_first.head(MAX_COLUMNS_IN_SHORT_REPORT).convert_dtypes())

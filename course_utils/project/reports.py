@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from .. import explore, quality
 from .._input import Array, check_choice, check_whole
@@ -96,7 +97,10 @@ def features_by_group(
         return "A table of distances has no features to show."
     feature_names = _best_explained_features(prepared.scaled, fitted.Y)
     figures.show_colored_by_features(fitted.Y, prepared.scaled[feature_names])
-    values = pd.DataFrame(prepared.all_rows.unscaled, columns=prepared.scaled.columns)[feature_names]
+    unscaled = prepared.all_rows.unscaled[:, prepared.variances.index.get_indexer(pd.Index(feature_names))]
+    values = pd.DataFrame(
+        unscaled.toarray() if sparse.issparse(unscaled) else unscaled, columns=feature_names
+    )
     if appearance.color_by is None or not _forms_groups(appearance.labels[appearance.color_by], len(values)):
         return values.corr("spearman").round(2)
     groups = values.groupby(appearance.labels[appearance.color_by])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .. import pca
-from .._input import Array, InputError, as_points, check_choice, check_whole
+from .._input import Array, InputError, Table, as_points, check_choice, check_whole
 from ..distances import smooth, symmetric_metrics, unit_rows
 from .printing import print_names
 
@@ -90,12 +90,14 @@ class Preprocessing:
         if not self.pca_first:
             return scaled, X
 
-        if self.metric == "cosine":
-            X = unit_rows(X)
-        result = pca.fit(X, min(self.pca_first, *X.shape))
+        return scaled, self.principal_components(unit_rows(X) if self.metric == "cosine" else X)
+
+    def principal_components(self, X: Table) -> Array:
+        """Return the scores of the first `pca_first` components of X, and print how much variance they keep."""
+        result = pca.fit(X, min(self.pca_first or 2, *X.shape))
         ratios = result.explained_variance_ratio
         print(f"{len(ratios)} principal components keep {ratios.sum():.0%} of the variance.")
-        return scaled, result.embedding
+        return result.embedding
 
 
 def count_distinct_rows(table: pd.DataFrame) -> int:

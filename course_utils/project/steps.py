@@ -157,8 +157,7 @@ class Project:
 
         The table gives the shares before and after scaling, for the eight features that had the most variance.
         """
-        scaled = self._prepared.scaled
-        variances = pd.DataFrame({"as read": self.features[scaled.columns].var(), "prepared": scaled.var()})
+        variances = self._prepared.variances
         return (variances / variances.sum()).nlargest(8, "as read").round(3)
 
     def choose_look(self, color_by: Any = "auto", name_by: Any = "auto", image_shape: Any = None) -> None:

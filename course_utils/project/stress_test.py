@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr
 
@@ -14,7 +15,7 @@ from .._input import Array, DataWarning, check_whole
 from ..distances import every_row
 from ..explore.explored_table import MEASURE_NAMES
 from ..neighbors import SplitGraphError
-from . import figures
+from . import figures, sparse_features
 from .appearance import Appearance
 from .fitting import FittedMap, MapInput
 from .preparation import PreparedPoints
@@ -61,11 +62,18 @@ def null_table(rows: MapInput, preprocessing: Preprocessing, seed: int) -> MapIn
     if preprocessing.metric == "precomputed":
         pair_distances = squareform(rows.X, checks=False)
         return MapInput(squareform(rng.permutation(pair_distances)), "precomputed")
-    shuffled = pd.DataFrame(rng.permuted(np.asarray(rows.unscaled), axis=0))
     # The student has already seen this report, and its warnings, for the real table.
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore", category=DataWarning):
-        scaled, X = preprocessing.apply(shuffled)
-    return MapInput(X, preprocessing.final_metric, unscaled=shuffled.loc[scaled.index].to_numpy())
+        if sparse.issparse(rows.unscaled):
+            shuffled = sparse_features.shuffle_each_column(rows.unscaled, rng)
+            unscaled = shuffled[sparse_features.has_values(shuffled)]
+            scaled = sparse_features.rescale_sparse(unscaled, preprocessing.scaling)
+            X = sparse_features.reduce_sparse(scaled, preprocessing)
+        else:
+            shuffled = pd.DataFrame(rng.permuted(np.asarray(rows.unscaled), axis=0))
+            scaled, X = preprocessing.apply(shuffled)
+            unscaled = shuffled.loc[scaled.index].to_numpy()
+    return MapInput(X, preprocessing.final_metric, unscaled=unscaled)
 
 
 def centered_rank_correlation(rows: MapInput, Y: Array) -> float:
