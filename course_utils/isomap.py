@@ -18,6 +18,7 @@ from .graphs import connected_neighbors
 from .neighbors import graph
 
 MAX_ROWS = mds.MAX_ROWS
+MAX_UNCOMPILED_ROWS = 500
 
 
 def geodesic_distances(neighbors: Array, lengths: Array) -> Array:
@@ -28,6 +29,15 @@ def geodesic_distances(neighbors: Array, lengths: Array) -> Array:
     blocks = progress("Shortest paths", row_blocks(len(sources), len(sources)))  # blocks, to show progress
     # An edge can be followed both ways, even if only one end chose the other.
     return np.vstack([dijkstra(edges, directed=False, indices=sources[block]) for block in blocks])
+
+
+def fast_geodesic_distances(neighbors: Array, lengths: Array) -> Array:
+    """The same as `geodesic_distances`, but compiled if the graph is large enough for that to pay."""
+    if len(neighbors) <= MAX_UNCOMPILED_ROWS:
+        return geodesic_distances(neighbors, lengths)
+    from ._fast.shortest_paths import compiled_geodesic_distances  # loading the compiler takes time
+
+    return compiled_geodesic_distances(neighbors, lengths)
 
 
 def geodesics_from_new_points(neighbors: Array, lengths: Array, geodesics: Array) -> Array:
@@ -81,7 +91,7 @@ def fit(
     neighbors, squared_lengths = connected_neighbors(data, n_neighbors)
     lengths = np.sqrt(squared_lengths)
     # 2. Measure the distance between every two points along the graph.
-    geodesics = geodesic_distances(neighbors, lengths)
+    geodesics = fast_geodesic_distances(neighbors, lengths)
     # 3. Classical MDS finds the points whose straight-line distances match those best.
     gram = mds.double_center(geodesics**2)
     embedding = mds.embed(gram, n_components)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ._fast.blocks import in_threads, one_blas_thread, row_blocks
-from ._fast.ranks import Ranks, mean_ranks, precompute_ranks, ranks_in_data
+from ._fast.ranks import TIE_TOLERANCE, Ranks, mean_ranks, precompute_ranks, ranks_in_data
 from ._input import (
     Array,
     InputError,
@@ -25,9 +25,9 @@ from ._input import (
     check_whole,
 )
 from .distances import Points, PreparedData, distinct_rows
-from .neighbors import check_search_size
+from .neighbors import check_search_size, graph
 
-MAX_ROWS = 150_000  # for the measures that rank every pair
+MAX_ROWS = 150_000  # for the measures that compare every pair
 MAX_ROWS_FOR_CORRELATION = 2_000
 MAX_SCORER_DISTANCES = 4_000_000  # how many distances in the data `scorer` keeps in memory
 MAX_SCORER_PAIRS = 20_000  # how many pairs its rank correlation uses
@@ -40,7 +40,15 @@ def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric
     """
     data = distinct_rows(X, metric)
     K = _default_k(len(data.points)) if n_neighbors is None else n_neighbors
-    return _share_kept(_ranks(data.points, _distinct_map(Y, X, data), K), K)
+    Y = _distinct_map(Y, X, data)
+    in_map = _neighbors_to_rank(Y, K)
+    in_data, squared = data.points.nearest_others(min(K + 1, len(Y) - 1))
+    n_kept = (graph(in_map) * graph(in_data[:, :K])).sum(axis=1)
+    # Where the K-th neighbour in the data ties with the next one, the tied points share the credit.
+    tied = np.flatnonzero(squared[:, -1] <= squared[:, K - 1] * (1 + 2 * TIE_TOLERANCE))
+    if len(tied):
+        n_kept[tied] = _ranks_of_rows(data.points, Y, in_map, tied).chance_within(K).sum(axis=1)
+    return float(n_kept.mean() / K)
 
 
 def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str | None = None) -> float:
@@ -164,20 +172,30 @@ def _correlation(a: Array, b: Array) -> float:
     return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) and np.ptp(b) else np.nan
 
 
-@one_blas_thread
-def _ranks(points: Points, Y: Array, K: int) -> Ranks:
-    """Return the ranks in the data of each point's K nearest neighbours in the map."""
+def _neighbors_to_rank(Y: Array, K: int) -> Array:
+    """Return the neighbours in the map, unless there are too many points to compare each with all the others."""
     advice = "Use quality.scorer, which scores a sample of the points."
     check_size("This quality measure", len(Y), MAX_ROWS, advice, "distinct rows")
-    chosen, N = neighbors_in_map(Y, K), len(Y)
-    squared_distances = points.squared_distance_blocks(points.rows)
+    return neighbors_in_map(Y, K)
+
+
+def _ranks(points: Points, Y: Array, K: int) -> Ranks:
+    """Return the ranks in the data of each point's K nearest neighbours in the map."""
+    return _ranks_of_rows(points, Y, _neighbors_to_rank(Y, K), np.arange(len(Y)))
+
+
+@one_blas_thread
+def _ranks_of_rows(points: Points, Y: Array, in_map: Array, rows: Array) -> Ranks:
+    """The same for only some of the points. `in_map` holds the neighbours of all of them."""
+    squared_distances = points.squared_distance_blocks(
+        points.rows if len(rows) == len(Y) else points.rows[rows]
+    )
 
     def ranks_of(block: slice) -> Ranks:
-        rows = np.arange(N)[block]
-        in_data = _without_self(squared_distances(block), rows)
-        return ranks_in_data(in_data, np.sort(in_data), chosen[block], rows, Y)
+        in_data = _without_self(squared_distances(block), rows[block])
+        return ranks_in_data(in_data, np.sort(in_data), in_map[rows[block]], rows[block], Y)
 
-    parts = list(in_threads("Ranks", ranks_of, row_blocks(N, N, min_rows=32)))
+    parts = list(in_threads("Ranks", ranks_of, row_blocks(len(rows), len(Y), min_rows=32)))
     return Ranks(
         best=np.vstack([part.best for part in parts]), worst=np.vstack([part.worst for part in parts])
     )

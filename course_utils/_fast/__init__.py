@@ -7,6 +7,7 @@ Each function here replaces a plain step, and the tests compare the two.
     weights          LLE's weights from a smaller system, in place of `lle.solve_weights`
     eigen            a few eigenvectors, in place of `numpy.linalg.eigh`
     leading_axes     the first principal axes of a large or sparse table, in place of `pca.principal_axes`
+    shortest_paths   Isomap's shortest paths, compiled, in place of `isomap.geodesic_distances`
     tsne_forces      t-SNE's attraction and repulsion, compiled, in place of `tsne.kl_gradient`
     grid             t-SNE's repulsion for large maps, by FFT
     umap_epoch       one epoch of UMAP, compiled, in place of `umap.epoch`

@@ -8,7 +8,8 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.manifold import Isomap, SpectralEmbedding
 from sklearn.neighbors import kneighbors_graph
 
-from course_utils import DataWarning, datasets, eigenmaps, isomap, mds, pca, umap
+from course_utils import DataWarning, datasets, eigenmaps, isomap, mds, neighbors, pca, umap
+from course_utils._fast.shortest_paths import compiled_geodesic_distances
 from course_utils.neighbors import SplitGraphError
 
 ROLL = datasets.swiss_roll(500)[0]
@@ -38,7 +39,7 @@ def test_europes_roads_give_rs_coordinates_and_negative_eigenvalues():
     assert (fitted.eigenvalues < -1).sum() == 9 and not fitted.embedding[:, 11:].any()
 
 
-@pytest.mark.parametrize("X, K", [(ROLL, 8), (noise(90, 6), 3)])
+@pytest.mark.parametrize("X, K", [(ROLL, 8), (noise(90, 6), 3), (noise(600, 6), 8)])
 def test_isomap_is_scikit_learns(X, K):
     assert_same_up_to_signs(isomap.fit(X, K).embedding, Isomap(n_neighbors=K).fit_transform(X))
 
@@ -110,5 +111,13 @@ def test_an_axis_that_is_lost_in_rounding_is_reported_but_one_that_is_really_0_i
 
 
 def test_an_edge_of_length_0_stays_in_isomaps_graph():
-    neighbors, lengths = np.array([[1], [0], [1], [2]]), np.array([[2.0], [2], [0], [3]])
-    np.testing.assert_array_equal(isomap.geodesic_distances(neighbors, lengths)[0], [0, 2, 2, 5])
+    nearest, lengths = np.array([[1], [0], [1], [2]]), np.array([[2.0], [2], [0], [3]])
+    np.testing.assert_array_equal(isomap.geodesic_distances(nearest, lengths)[0], [0, 2, 2, 5])
+
+
+@pytest.mark.parametrize("X, K", [(ROLL, 6), (noise(203, 20), 2), (blobs(gap=30), 4), (noise(70, 1), 69)])
+def test_the_compiled_shortest_paths_are_exactly_dijkstras(X, K):
+    nearest, squared = neighbors.search_others(X, K)
+    lengths = np.sqrt(squared) * np.random.default_rng(0).choice([0, 1, 1, 1, 5], squared.shape)
+    expected = isomap.geodesic_distances(nearest, lengths)
+    np.testing.assert_array_equal(compiled_geodesic_distances(nearest, lengths), expected)
