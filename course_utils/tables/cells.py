@@ -121,3 +121,8 @@ def abridged(items: list[str]) -> str:
     if len(items) > 8:
         items = [*items[:4], f"{len(items) - 7} more", *items[-3:]]
     return ", ".join(items)
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 row" or "2,500 rows"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

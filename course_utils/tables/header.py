@@ -31,6 +31,8 @@ def find_top(lines: list[Line], clear_rows: list[Line], shape: Shape, options: R
         first = headers[0]
     else:
         first = _first_row(lines, clear_rows[0], shape)
+        if options.header and (line := _line_above(first, lines)) and _lacks_one_cell(line, shape):
+            first = line
     below = [line for line in lines if line.number > first.number and not shape.ignores(line)]
 
     is_header = options.header
@@ -75,11 +77,17 @@ def _possible_headers(lines: list[Line], clear_rows: list[Line], shape: Shape) -
 
 
 def _is_title_above(header: Line, line: Line, lines: list[Line], shape: Shape) -> bool:
-    """Of two possible headers, the upper one is a title if it is shorter, or stands apart and names few columns."""
+    """Return True if the upper one of two possible headers is a title.
+
+    It is a title if the lines from it down to the header differ in width, or if an empty line follows and it names
+    only a few columns.
+    """
     block = lines[lines.index(line) : lines.index(header) + 1]
-    stands_apart = not are_adjacent(block) or any(len(other.cells) != len(line.cells) for other in block)
+    differ_in_width = any(
+        len(other.cells) != len(header.cells) and not shape.has_width(other) for other in block
+    )
     names_few_columns = len(line.filled_columns) < max(3, len(header.filled_columns))
-    return len(line.cells) < min(len(header.cells), shape.width) or (stands_apart and names_few_columns)
+    return differ_in_width or (names_few_columns and not are_adjacent(block))
 
 
 def _first_row(lines: list[Line], first_clear_row: Line, shape: Shape) -> Line:
@@ -154,15 +162,22 @@ def _could_be_row_names(rows: list[Line], shape: Shape) -> bool:
     return 0 not in shape.number_columns or len(set(first_cells)) == len(first_cells)
 
 
+def _line_above(line: Line, lines: list[Line]) -> Line | None:
+    """Return the line directly above, unless it is empty, a comment or a horizontal rule."""
+    above = next((other for other in lines if are_adjacent([other, line])), None)
+    return None if above is None or above.is_comment or above.is_horizontal_rule else above
+
+
+def _lacks_one_cell(line: Line, shape: Shape) -> bool:
+    return len(line.cells) == shape.width - 1 and not shape.looks_like_title(line)
+
+
 def _ask_about_line_above(first_row: Line, lines: list[Line], shape: Shape) -> str:
-    """In a table without a header, return a question if the line above could be an incomplete row."""
-    line = next((line for line in lines if are_adjacent([line, first_row])), None)
-    if line is None or line.is_comment or line.is_horizontal_rule:
+    """In a table without a header, return a question if the line above could belong to the table."""
+    line = _line_above(first_row, lines)
+    if line is None or not (shape.fits(line) or _lacks_one_cell(line, shape)):
         return ""
-    lacks_one_cell = len(line.cells) == shape.width - 1 and not shape.looks_like_title(line)
-    if not shape.fits(line) and not lacks_one_cell:
-        return ""
-    return (
-        f"line {line.number} could be a title or an incomplete row. Pass skip_rows={line.last_number} if it is a "
-        f"title, or skip_rows={line.number - 1}, header=False if it is a row."
-    )
+    keep = f"skip_rows={line.number - 1}, header=False if it is a row"
+    if _lacks_one_cell(line, shape):
+        keep = "header=True if it holds the column names. If it is a row, add its missing cell"
+    return f"line {line.number} may be a title. Pass skip_rows={line.last_number} if it is, or {keep}."

@@ -6,7 +6,7 @@ from itertools import islice
 import pandas as pd
 
 from .._input import InputError
-from .cells import CODE, abridged, find_decimal_mark
+from .cells import CODE, abridged, find_decimal_mark, to_number
 from .columns import Conversion, as_whole_numbers, convert_columns
 from .layout import Layout, find_layout, how_to_select, sample_lines
 from .names import column_names, given_names
@@ -77,7 +77,7 @@ def _read_rows(
     conversion = convert_columns(table, stated_as_text, decimal, options.missing_marks, text.sep)
     remarks = _describe_conversion(conversion)
 
-    summary = _find_summary(table, layout)
+    summary = _find_summary(table, layout, options)
     # A word such as "Total" may stand in a column of numbers, so faulty cells count only above the statistics.
     end = table.index[summary.position] if summary and options.skip_footer is None else n_lines + 1
     if problems := [problem for problem in conversion.problems if problem[0] < end]:
@@ -145,10 +145,14 @@ def _describe_bad_line(
     return f"{error} {advice}".strip()
 
 
-def _find_summary(table: pd.DataFrame, layout: Layout) -> Summary | None:
-    numeric = [position for position, dtype in enumerate(table.dtypes) if dtype.kind in "if"]
-    values = table.iloc[:, compared_columns(numeric)].to_numpy(float)
-    return find_summary(values, [row.first_text for row in layout.rows[-MAX_SUMMARY_ROWS:]])
+def _find_summary(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> Summary | None:
+    if options.text is True:  # a total is not a row, even if the user wants the numbers as text
+        values = table.iloc[:, compared_columns(layout.shape.number_columns)].fillna("").map(to_number)
+    else:
+        values = table.iloc[
+            :, compared_columns([i for i, dtype in enumerate(table.dtypes) if dtype.kind in "if"])
+        ]
+    return find_summary(values.to_numpy(float), [row.first_text for row in layout.rows[-MAX_SUMMARY_ROWS:]])
 
 
 def _without_summary(

@@ -11,6 +11,7 @@ import pandas as pd
 
 from .._input import InputError
 from .arrays import ARRAY_ENDINGS, read_array
+from .cells import counted
 from .files import check_readable, read_as_utf8
 from .options import ReadOptions
 from .parse import ROW_NUMBERS, parse
@@ -70,7 +71,7 @@ def read_with_lines(path: str | Path, **options: Any) -> tuple[pd.DataFrame, "pd
     lines, table = table.index, table.reset_index(drop=True)
     if table.shape[1] > 1 and table.columns[0] == ROW_NUMBERS:
         table = table.iloc[:, 1:].set_axis(table.iloc[:, 0].to_numpy())
-    size = f"{len(table):,} rows, {table.shape[1]:,} columns"
+    size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
     return table, lines, f"{path.name} ({file_format}): {'; '.join([size, *remarks])}."
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .cells import counted
 from .columns import MAX_EXACT_WHOLE_NUMBER
 from .shape import Shape
 from .text import COMMENT_MARKS, BadLine, Line, Text
@@ -44,9 +45,11 @@ def select_rows(text: Text, first: int, last: int, shape: Shape) -> Rows:
             n_empty_lines += is_empty
             comments += [] if is_empty else [line]
         elif not shape.has_width(line):
-            cells = "1 cell" if len(line.cells) == 1 else f"{len(line.cells)} cells"
-            problem = f"line {line.number} has {cells}, but the table has {shape.width} columns"
-            raise BadLine(line.number, f"{problem}, so that line may need correcting.")
+            raise BadLine(
+                line.number,
+                f"line {line.number} has {counted(len(line.cells), 'cell')}, but the table has "
+                f"{counted(shape.width, 'column')}, so that line may need correcting.",
+            )
         elif n_extra_cells := len(line.cells) - shape.width:
             content = text.between(line.number, line.last_number).content
             replacements[line] = content.rsplit(text.sep.encode(), n_extra_cells)[0] + b"\n"

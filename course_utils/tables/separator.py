@@ -9,7 +9,7 @@ from itertools import compress, pairwise
 
 from .._input import InputError
 from .cells import possible_decimal_marks
-from .shape import most_common_width, without_comments
+from .shape import WORDS_PER_NUMBER, most_common_width, without_comments
 from .text import Line, Text, are_adjacent, split_at
 
 #: If two separators are equally good, the earlier one is taken.
@@ -37,6 +37,11 @@ class Trial:
         return len(self.rows) + (width_above == self.width) + 0.5 * (1 < width_above == self.width - 1)
 
     @property
+    def weight(self) -> float:
+        """Return the length, with lines of numbers counting most, so that a description loses to a short table."""
+        return self.length * (WORDS_PER_NUMBER if self.is_mostly_numbers else 1)
+
+    @property
     def characters_in_numbers(self) -> int:
         """Measure how much of the text is numbers. The wrong separator cuts numbers apart, or joins them."""
         return sum(len(cell) for row in self.rows for cell in compress(row.cells, row.are_numbers))
@@ -49,39 +54,40 @@ class Trial:
 
 def find_separator(content: bytes) -> str:
     """Return the separator of a text. A file with a single column gets the tab, which splits nothing."""
-    sample = _sample(content)
-    trials = [trial for sep in SEPARATOR_NAMES if (trial := _try_separator(sample, sep))]
+    parts = _sample(content)
+    sample = b"".join(parts)
+    trials = [trial for sep in SEPARATOR_NAMES if (trial := _try_separator(parts, sep))]
     if trials and trials[-1].sep == " " and not _blanks_are_separators(trials[-1], trials[:-1], sample):
         trials.pop()
     if not trials:
         return "\t"
-    best = max(trials, key=lambda trial: (trial.length, trial.characters_in_numbers))
+    best = max(trials, key=lambda trial: (trial.weight, trial.characters_in_numbers))
     if best.sep == ",":
         _ask_about_decimal_commas(sample)
     return best.sep
 
 
-def _sample(content: bytes) -> bytes:
-    """Return lines from the top, the middle and the bottom, because the top alone may be a long description."""
+def _sample(content: bytes) -> list[bytes]:
+    """Return parts from the top, the middle and the bottom, because the top alone may be a long description."""
     text = Text(content + b"\n")
     count = text.sample_size // 2
     if text.n_lines <= 3 * count:
-        return content
-    sample = text.between(1, count).content
-    for first in text.n_lines // 2, text.n_lines - count // 2:
-        part = text.between(first, first + count // 2).content
-        # A line with an odd number of quotation marks may be a fragment of a quoted cell.
-        if not any(line.count(b'"') % 2 for line in (sample + part).splitlines()):
-            sample += part
-    return sample
+        return [content]
+    starts = text.n_lines // 2, text.n_lines - count // 2
+    parts = [text.between(first, first + count // 2).content for first in starts]
+    # A line with an odd number of quotation marks may be a fragment of a quoted cell.
+    whole_parts = [part for part in parts if not any(line.count(b'"') % 2 for line in part.splitlines())]
+    return [text.between(1, count).content, *whole_parts]
 
 
-def _try_separator(sample: bytes, sep: str) -> Trial | None:
-    """Split the sample at `sep`. Return None if that does not give a table of several columns."""
+def _try_separator(parts: list[bytes], sep: str) -> Trial | None:
+    """Split the parts of the sample at `sep`. Return None if that does not give a table of several columns."""
+    if not any(sep.encode() in part for part in parts):
+        return None
     lines: list[Line] = []
-    if sep.encode() in sample:
-        with suppress(InputError):  # a wrong separator, or the end of the sample, can break a quoted cell
-            lines.extend(split_at(sample, sep).lines())
+    for part in parts:
+        with suppress(InputError):  # a wrong separator, or the end of the part, can break a quoted cell
+            lines.extend(split_at(part, sep).lines())
     if not (lines := list(without_comments(lines))) or (width := most_common_width(lines)) == 1:
         return None
     rows = [line for line in lines if len(line.cells) == width]

@@ -54,9 +54,8 @@ class Shape:
         return self.has_width(line) and len(self.words(line)) <= len(self.numbers(line))
 
     def ignores(self, line: Line) -> bool:
-        """Return True for a comment or a horizontal rule. Such a line does not interrupt a run."""
-        could_be_row = self.fits(line) or (self.has_width(line) and self.numbers(line))
-        return (line.is_comment or line.is_horizontal_rule) and not could_be_row
+        """Return True for a comment or a horizontal rule that cannot be a row. It does not interrupt a run."""
+        return (line.is_comment or line.is_horizontal_rule) and not self.has_width(line)
 
     def looks_like_title(self, line: Line) -> bool:
         """Return True if the line has no number, and has only its first cell or is mostly empty."""
@@ -88,8 +87,9 @@ def most_common_shape(lines: Sequence[Line], options: ReadOptions) -> Shape:
     width = most_common_width(without_comments(lines))
     rows = [line for line in without_comments(lines) if len(line.cells) == width]
     # A line with a single piece of text may be a title or a note, and the first line may be the header.
-    rows = [line for line in rows if len(line.filled_columns) > 1 or line.n_numbers] or rows
-    if len(rows) > 1 and not rows[0].n_numbers:
+    if any(len(line.filled_columns) > 1 for line in rows):
+        rows = [line for line in rows if len(line.filled_columns) > 1 or line.n_numbers]
+    if len(rows) > (3 if rows[0].n_numbers else 1):
         rows = rows[1:]
     used = {column for line in rows for column in line.filled_columns}
     may_be_numbers = used - _columns_stated_as_text(lines, options)

@@ -34,9 +34,11 @@ OTHER_STATISTICS: dict[str, Statistic] = {
     r"max(imum)?": np.nanmax,
     r"count|n": lambda values, axis: np.isfinite(values).sum(axis=axis),
 }
+#: These are looked for in every row, whatever its name. The deviation can be that of a sample or a population.
+SEARCHED = ["sum", "mean", "standard deviation", "standard deviation"]
 MAX_SUMMARY_ROWS = 12  #: the longest block of statistics at the bottom of a table
 MAX_ROWS_SEARCHED = 10_000  #: above that block, only the first rows are searched
-MAX_COLUMNS_COMPARED = 20
+MAX_COLUMNS_COMPARED = 10
 MAX_DECIMALS = 8
 #: A match counts only if ordinary rows would give it by chance less often than this.
 MAX_CHANCE = 0.01
@@ -55,11 +57,12 @@ def find_summary(values: Array, last_labels: Sequence[str]) -> Summary | None:
     """Look for statistics among the rows of `values`. `last_labels` has the first text of each of the last rows."""
     if len(values) < 2 or not values.size:
         return None
+    values = np.where(np.isinf(values), np.nan, values)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):  # empty columns give NaN
         at_bottom = _named_statistics(values, last_labels) or _exact_total(values)
-        if at_bottom is None:
-            return _matching_row(values) or _matching_last_row(values)
-        return _matching_row(values[: at_bottom.position]) or at_bottom
+        if at_bottom:
+            return _match_anywhere(values[: at_bottom.position]) or at_bottom
+        return _match_anywhere(values) or _match_in_last_row(values) or _match_in_last_block(values)
 
 
 def _named_statistics(values: Array, last_labels: Sequence[str]) -> Summary | None:
@@ -99,39 +102,45 @@ def _exact_total(values: Array) -> Summary | None:
     return Summary(len(above), "equals the sum of the rows above it", is_certain=True)
 
 
-def _matching_row(values: Array) -> Summary | None:
-    """Find a row anywhere that equals a statistic. Many rows are tried, so chance must be far less likely."""
-    values_searched = values[:MAX_ROWS_SEARCHED]
-    statistics, deviation = _statistics_above(values_searched, 0)
-    for name, statistic in statistics:
-        chances = _chance_of_match(values_searched, statistic, deviation)
-        if (positions := np.flatnonzero(chances * len(values) < MAX_CHANCE / 10)).size:
-            return Summary(int(positions[0]), f"equals the {name} of the rows above it")
-    # In a block such as minimum, maximum and mean, the mean is that of the rows above the whole block.
-    first = max(2, len(values) - MAX_SUMMARY_ROWS)
-    statistics, deviation = _statistics_above(values, first)
-    for start in reversed(range(first, len(values))):
-        for name, statistic in statistics:
-            chances = _chance_of_match(values[start:], statistic[start - first], deviation[start - first])
-            if np.any(chances * MAX_SUMMARY_ROWS**2 < MAX_CHANCE / 10):
-                return Summary(start, f"or a line below it equals the {name} of the rows above")
-    return None
+def _match_anywhere(values: Array) -> Summary | None:
+    """Find a row that equals a statistic. Many rows are tried, so a match must be very unlikely to be chance."""
+    rows = values[:MAX_ROWS_SEARCHED]
+    chances = _chance_of_match(rows, *_statistics_above(rows, 0))
+    matches = np.argwhere(chances.T * len(rows) < MAX_CHANCE / 10)
+    if not len(matches):
+        return None
+    position, statistic = matches[0]
+    return Summary(int(position), f"equals the {SEARCHED[statistic]} of the rows above it")
 
 
-def _matching_last_row(values: Array) -> Summary | None:
-    """The last row is the usual place of a statistic, so an exact match counts even if it could be chance."""
-    statistics, deviation = _statistics_above(values, len(values) - 1)
+def _match_in_last_row(values: Array) -> Summary | None:
+    """The last row is the usual place of a statistic, so there an exact match counts even if it could be chance."""
     last = values[-1:]
-    has_enough_terms = np.sum(np.isfinite(values[:-1]) & np.isfinite(last) & (deviation > 0)) >= 3
-    for name, statistic in statistics:
-        is_match = _is_exact(last, statistic) | (_chance_of_match(last, statistic, deviation) < MAX_CHANCE)
-        if is_match.all() and has_enough_terms:
-            return Summary(len(values) - 1, f"equals the {name} of the rows above it")
+    statistics, deviation = _statistics_above(values, len(values) - 1)
+    is_match = _is_exact(last, statistics) | (_chance_of_match(last, statistics, deviation) < MAX_CHANCE)
+    n_terms = np.sum(np.isfinite(values[:-1]) & np.isfinite(last) & (deviation > 0))
+    if n_terms < 3 or not is_match.any():  # the column 1, 2, 3 does not show a sum
+        return None
+    return Summary(len(values) - 1, f"equals the {SEARCHED[is_match.argmax()]} of the rows above it")
+
+
+def _match_in_last_block(values: Array) -> Summary | None:
+    """In a block such as minimum, maximum and mean, the mean is that of the rows above the whole block."""
+    first = max(1, len(values) - MAX_SUMMARY_ROWS)
+    statistics, deviation = _statistics_above(values, first)
+    for i in reversed(range(len(values) - first)):
+        chances = _chance_of_match(values[first + i :], statistics[:, [i]], deviation[i]).min(axis=1)
+        if chances.min() * MAX_SUMMARY_ROWS**2 < MAX_CHANCE / 10:
+            reason = f"or a line below it equals the {SEARCHED[chances.argmin()]} of the rows above"
+            return Summary(first + i, reason)
     return None
 
 
-def _statistics_above(values: Array, first: int) -> tuple[list[tuple[str, Array]], Array]:
-    """For each row from `first` on, return the named statistics of the rows above it, and their deviation."""
+def _statistics_above(values: Array, first: int) -> tuple[Array, Array]:
+    """For each row from `first` on, return the statistics of the rows above it, and their standard deviation.
+
+    The statistics have the axes (statistic, row, column), and are in the order of `SEARCHED`.
+    """
     is_filled = np.isfinite(values)
     # Subtracting a typical value keeps the sum of squares accurate for data that lies far from zero.
     center = np.nan_to_num(np.nanmedian(values[:100], axis=0))
@@ -141,15 +150,11 @@ def _statistics_above(values: Array, first: int) -> tuple[list[tuple[str, Array]
         return np.cumsum(np.vstack([terms[:first].sum(axis=0), terms[first:-1]]), axis=0)
 
     count, total = sums_above(is_filled), sums_above(centered)
-    squared_deviations = np.maximum(sums_above(centered**2) - total**2 / count, 0)
-    deviation = np.sqrt(squared_deviations / (count - 1))
-    statistics = [
-        ("sum", total + count * center),
-        ("mean", total / count + center),
-        ("standard deviation", deviation),
-        ("standard deviation", np.sqrt(squared_deviations / count)),
-    ]
-    return statistics, deviation
+    squares = np.maximum(sums_above(centered**2) - total**2 / count, 0)
+    deviation = np.sqrt(squares / (count - 1))
+    return np.array(
+        [total + count * center, total / count + center, deviation, np.sqrt(squares / count)]
+    ), deviation
 
 
 def _is_exact(rows: Array, statistic: Array) -> Array:

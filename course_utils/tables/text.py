@@ -15,6 +15,8 @@ from .._input import InputError
 from .cells import FLAGGED_VALUE, possible_decimal_marks
 
 COMMENT_MARKS = ("#", "!")
+#: Printed tables number their columns (1), (2) and so on. Such a cell is no evidence that its line is a row.
+COLUMN_NUMBER = re.compile(r"\(\d\d?\)")
 #: The first columns are enough to tell a row from a title, and looking at all of them would be slow.
 MAX_COLUMNS_EXAMINED = 300
 
@@ -38,7 +40,8 @@ class Line:
     @cached_property
     def are_numbers(self) -> list[bool]:
         """Return, for each of the first cells, whether it is a number."""
-        return [bool(possible_decimal_marks(cell)) for cell in self.cells[:MAX_COLUMNS_EXAMINED]]
+        cells = self.cells[:MAX_COLUMNS_EXAMINED]
+        return [bool(possible_decimal_marks(cell)) and not COLUMN_NUMBER.fullmatch(cell) for cell in cells]
 
     @cached_property
     def n_numbers(self) -> int:
@@ -120,7 +123,10 @@ class Text:
                 yield Line(number, first + reader.line_num - 1, cells)
                 number = first + reader.line_num
         except csv.Error:
-            raise InputError(f"line {number} has a stray quotation mark. Correct that line.") from None
+            raise InputError(
+                f"line {number} has a stray quotation mark. Correct that line, or leave it out with skip_rows= "
+                "if it stands above the table."
+            ) from None
 
     def top_and_bottom(self, count: int) -> tuple[list[Line], list[Line]]:
         """Return about `count` lines from each end. If the text is short, the first list has all its lines."""

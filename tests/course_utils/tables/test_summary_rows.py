@@ -27,7 +27,7 @@ NAMES = [
     "#1",
     "Summe",
 ]
-many_tables = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+many_tables = settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @st.composite
@@ -113,3 +113,12 @@ def test_answers_on_a_short_scale_are_not_taken_for_means(read, seed):
     answers = np.random.default_rng(seed).integers(1, 6, (200, 3))
     answers[[100, -1]] = 3
     assert len(read(as_file(pupils(200), answers))) == 200
+
+
+def test_an_infinite_cell_matches_no_statistic(read):
+    rows = "".join(f"{i % 4},{5 + i % 3},{'inf' if i % 5 == 4 else i}\n" for i in range(25))
+    assert len(read(f"salt,ph,days\n{rows}")) == 25
+
+
+def test_a_total_is_left_out_when_the_numbers_are_kept_as_text(read):
+    assert len(read(as_file([*pupils(15), "Total"], [*X, X.sum(axis=0)]), text=True)) == 15

@@ -123,3 +123,34 @@ def test_with_every_fact_stated_each_line_is_a_row(read):
     content = "who,a,b\n" + "".join(",".join(row) + "\n" for row in rows)
     table = read(content, header=True, skip_rows=0, skip_footer=0, text=True)
     assert table.fillna("").to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize("n_rows", [4, 300])
+def test_prose_above_the_table_does_not_decide_the_separator(read, n_rows):
+    numbers = np.random.default_rng(5).uniform(1, 9, (n_rows, 4)).round(2)
+    prose = '% From the book "Soils of\n% the North" by us\n' + "".join(
+        f"@column c{i}\treal\n" for i in range(8)
+    )
+    np.testing.assert_array_equal(read(f"{prose}@data\n{as_lines(numbers)}"), numbers)
+
+
+def test_a_row_of_spreadsheet_errors_is_not_taken_for_a_comment(read):
+    with pytest.raises(ValueError, match="line 4, column 'a' has '#DIV/0!'"):
+        read("a,b\n1.5,2\n3,9\n#DIV/0!,#DIV/0!\n5,7\n")
+
+
+def test_a_number_in_a_list_of_labels_is_a_label(read):
+    assert read("band\nOars\nEels\n311\nMoss\n")["band"].tolist() == ["Oars", "Eels", "311", "Moss"]
+
+
+def test_brackets_are_minus_signs_in_a_row_but_may_number_the_columns(read):
+    table = read("firm,(1),(2)\nx,(3.5),2\ny,4,(7)\nz,9,1\n")
+    assert table.to_dict("list") == {"firm": ["x", "y", "z"], "(1)": [-3.5, 4, 9], "(2)": [2, -7, 1]}
+
+
+def test_numbers_as_names_above_the_row_names_of_r(read):
+    content = "17.5,4,9\n" + "".join(f"p{i},{as_lines([row])}" for i, row in enumerate(NUMBERS))
+    with pytest.raises(ValueError, match="line 1 may be a title.*header=True"):
+        read(content)
+    table = read(content, header=True)
+    assert list(table) == ["column 1", "17.5", "4", "9"] and len(table) == len(NUMBERS)
