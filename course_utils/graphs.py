@@ -24,8 +24,9 @@ def connected_neighbors(
     :param n_neighbors: K. If it splits the graph, `SplitGraphError` is raised. None means that we choose
         K: we start with 12, and if that splits the graph we take the smallest K that does not, and warn.
     :param smallest_k: the smallest K that the method can work with.
-    :param directed: True for LLE, which needs one closed group (see `neighbors.closed_groups`). Otherwise
-        an edge can be followed both ways, and the graph needs one connected component.
+    :param directed: False for Isomap and Laplacian eigenmaps. An edge can then be followed both ways, and
+        the graph must be connected. True for LLE, whose graph must have exactly one closed group (see
+        `neighbors.closed_groups`).
     """
     points, max_k = data.points, largest_k(len(data.points))
     K = min(max(DEFAULT_K, smallest_k), max_k) if n_neighbors is None else n_neighbors
@@ -80,7 +81,7 @@ def check_k(K: int, n_points: int, smallest_k: int = 1) -> None:
 
 
 def component_labels(neighbors: Array) -> Array:
-    """Number the connected components of the undirected graph from 0, and return each point's number."""
+    """For each point, return the label (0, 1, 2, ...) of its connected component in the undirected graph."""
     return connected_components(graph(neighbors), directed=False)[1]
 
 

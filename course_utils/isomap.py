@@ -41,7 +41,10 @@ def fast_geodesic_distances(neighbors: Array, lengths: Array) -> Array:
 
 
 def geodesics_from_new_points(neighbors: Array, lengths: Array, geodesics: Array) -> Array:
-    """Return each new point's shortest paths to the fitted points. A path starts with a step to a neighbour."""
+    """Return the lengths of the shortest paths from each new point to each fitted point.
+
+    A path starts with a step to one of the new point's neighbours, and then follows the fitted graph.
+    """
     shortest = np.full((len(neighbors), len(geodesics)), np.inf)
     for neighbor, length in zip(neighbors.T, lengths.T, strict=True):
         shortest = np.minimum(shortest, length[:, None] + geodesics[neighbor])
@@ -50,7 +53,11 @@ def geodesics_from_new_points(neighbors: Array, lengths: Array, geodesics: Array
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class IsomapResult(mds.MDSResult):
-    """The result of `fit`. Copies of a row share its place and its edges. `gram` is between distinct rows."""
+    """The result of `fit`.
+
+    A copy of a row gets the same position and the same neighbours as that row. `gram` and `geodesics` leave
+    the copies out: they have one row and one column for each distinct row.
+    """
 
     neighbors: Array = field(repr=False)  #: N x K row numbers, nearest first
     lengths: Array = field(repr=False)  #: N x K distances to those neighbours
@@ -92,7 +99,7 @@ def fit(
     lengths = np.sqrt(squared_lengths)
     # 2. Measure the distance between every two points along the graph.
     geodesics = fast_geodesic_distances(neighbors, lengths)
-    # 3. Classical MDS finds the points whose straight-line distances match those best.
+    # 3. Classical MDS finds the points whose straight-line distances best match these path lengths.
     gram = mds.double_center(geodesics**2)
     embedding = mds.embed(gram, n_components)
     mds.warn_if_axis_is_lost(embedding, data.points)

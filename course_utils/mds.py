@@ -17,13 +17,20 @@ ROUNDING_ERROR = 1e-14  # an eigenvalue below this share of the largest one cann
 
 
 def double_center(squared_distances: Array) -> Array:
-    """B = -H D^2 H / 2, where H subtracts the mean. Its entries are the centred points' dot products."""
+    """Turn squared distances into the Gram matrix B, which holds the dot products of the centred points.
+
+    B = -H D^2 H / 2. Here D^2 is the matrix of squared distances (not the product D D), and H = I - 1 1^T / N.
+    H on the left subtracts the mean of each column, and H on the right subtracts the mean of each row.
+    """
     centered = squared_distances - squared_distances.mean(axis=0)
     return -(centered - centered.mean(axis=1, keepdims=True)) / 2
 
 
 def embed(gram: Array, n_components: int = 2) -> Array:
-    """Return the Y for which Y Y^T is nearest to B: B's top eigenvectors, times the roots of their eigenvalues."""
+    """Return the coordinates Y whose dot products Y Y^T are closest to the Gram matrix B.
+
+    Each column of Y is one of B's top eigenvectors, times the square root of its eigenvalue.
+    """
     values, vectors = top_eigenpairs(gram, n_components)
     # An axis cannot have a negative variance, and a tiny eigenvalue is only rounding. Such axes become 0.
     is_positive = values > ROUNDING_ERROR * values[0]
@@ -56,7 +63,7 @@ def place_in_blocks(
 
 
 def warn_if_axis_is_lost(embedding: Array, points: Points) -> None:
-    """Warn if an axis came out as 0, while some columns are too small to affect the distances' digits."""
+    """Warn if an axis came out as 0, and the likely cause is that some columns are tiny next to others."""
     if points.has_features and not embedding[:, -1].any():
         ranges = np.ptp(points.rows, axis=0)
         ranges = ranges[ranges > 0]
@@ -88,7 +95,10 @@ class MDSResult:
 
     @cached_property
     def eigenvalues(self) -> Array:
-        """All of B's eigenvalues, largest first. A negative one shows that no flat space has these distances."""
+        """All of B's eigenvalues, largest first.
+
+        A clearly negative eigenvalue shows that no points in a Euclidean space have exactly these distances.
+        """
         return np.linalg.eigvalsh(self.gram)[::-1]
 
     @one_blas_thread

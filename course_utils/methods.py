@@ -13,9 +13,8 @@ from .distances import PreparedData
 class Method:
     """What an explorer or the project needs to know about a method."""
 
-    fit: Callable[
-        ..., Any
-    ]  #: `fit(data, value of the hyperparameter)` returns a result with a 2-D `.embedding`
+    #: `fit(data, value of the hyperparameter)` returns a result with a 2-D `.embedding`
+    fit: Callable[..., Any]
     hyperparameter: str = ""  #: "K" or "perplexity"; empty if the method has none
     max_rows: float = float("inf")
     can_transform: bool = True  #: False if the result has no `.transform`

@@ -41,12 +41,13 @@ PLACEMENT_SAMPLES = 20  # the number of random points that repel a new point in 
 def memberships(distances: Array) -> Array:
     """Turn each row of distances to the K - 1 nearest other points into weights exp(-(d - rho) / sigma).
 
-    rho is the distance to the nearest neighbour, whose weight is therefore 1. Each row has its own sigma,
-    which bisection finds so that the row sums to log2 K.
+    Each row must be sorted, nearest first. rho is the distance to the nearest neighbour, whose weight is
+    therefore 1. Each row has its own sigma, which we find by bisection so that the row sums to log2 K.
+    A row has K - 1 entries because UMAP counts a point as one of its own K neighbours.
     """
     gaps = distances - distances[:, :1]
-    gaps[gaps <= 1e-12 * distances] = 0  # ties stay ties, whatever the rounding
-    gaps /= np.maximum(gaps[:, -1:], 1e-300)  # now the units of X do not matter
+    gaps[gaps <= 1e-12 * distances] = 0  # a gap this small is only a rounding error
+    gaps /= np.maximum(gaps[:, -1:], 1e-300)  # divide by the largest gap, so that units do not matter
     low, high = np.full((len(gaps), 1), -30.0), np.full((len(gaps), 1), 30.0)  # bounds on log sigma
     for _ in range(30):
         middle = (low + high) / 2
@@ -57,7 +58,11 @@ def memberships(distances: Array) -> Array:
 
 
 def fuzzy_union(directed: sparse.csr_array) -> sparse.csr_array:
-    """wij = a + b - ab: the chance that at least one of the two directed edges between i and j exists."""
+    """Combine the weights u (from i to j) and v (from j to i) into one symmetric weight, wij = u + v - uv.
+
+    If u and v are the probabilities that the two directed edges exist, wij is the probability that at least
+    one of them exists. The `*` below multiplies entry by entry.
+    """
     return sparse.csr_array(directed + directed.T - directed * directed.T)
 
 
@@ -86,7 +91,7 @@ def initialise(W: sparse.csr_array, points: Points, n_components: int, init: str
 
 
 def _has_spectral_embedding(W: sparse.csr_array, n_components: int) -> bool:
-    """Return True if the graph has enough points, and is connected by edges that are not very weak."""
+    """Return True if the graph has enough points, and stays connected without its very weak edges."""
     n_connected_components, _ = connected_components(W > 1e-4)
     return n_connected_components == 1 and W.shape[0] > n_components + 1
 
@@ -95,7 +100,10 @@ def _has_spectral_embedding(W: sparse.csr_array, n_components: int) -> bool:
 
 
 def kernel(squared: Array, a: float, b: float) -> Array:
-    """q = 1 / (1 + a d^2b), from squared distances in the embedding. With a = b = 1 it is t-SNE's."""
+    """Return the similarity q = 1 / (1 + a d^(2b)) of two points whose distance in the map is d.
+
+    `squared` holds d^2. With a = b = 1, this is the kernel of t-SNE.
+    """
     return 1 / (1 + a * squared**b)
 
 
@@ -108,20 +116,27 @@ def kernel_shape(min_dist: float) -> tuple[float, float]:
 
 
 def attraction(squared: Array, a: float, b: float) -> Array:
-    """An edge costs -log q. The gradient of that cost with respect to yi is this number times (yi - yj)."""
+    """Return the strength with which an edge pulls its two ends together.
+
+    An edge costs -log q. The gradient of that cost with respect to yi is the result times (yi - yj).
+    """
     return 2 * a * b * squared ** (b - 1) * kernel(squared, a, b)
 
 
 def repulsion(squared: Array, a: float, b: float) -> Array:
-    """A random pair costs -log(1 - q). The gradient of that cost is minus this number times (yi - yj)."""
-    return 2 * b * kernel(squared, a, b) / (squared + 0.001)  # the 0.001 keeps it finite
+    """Return the strength with which a random point j pushes the point i away.
+
+    Such a pair costs -log(1 - q). The gradient of that cost with respect to yi is minus the result times
+    (yi - yj).
+    """
+    return 2 * b * kernel(squared, a, b) / (squared + 0.001)  # the 0.001 prevents a division by 0
 
 
 def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float, a: float, b: float) -> Array:
     """Return the map after one epoch. All the moves are computed from Y, and then added up.
 
     :param edges: a row (i, j) for each edge that is used in this epoch. It pulls i and j together.
-    :param negative_samples: for each of those edges, a row of random points. They push its point i away.
+    :param negative_samples: for each of those edges, a row of random points that push i away.
     """
 
     def steps(force: Callable[..., Array], i: Array, j: Array) -> Array:
@@ -132,7 +147,7 @@ def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float,
 
     i, j = edges.T
     moved, pulls = Y.copy(), steps(attraction, i, j)
-    np.add.at(moved, i, -pulls)  # this is `moved[i] -= pulls`, but it also works if i repeats a point
+    np.add.at(moved, i, -pulls)  # like `moved[i] -= pulls`, but a point may occur in i several times
     np.add.at(moved, j, pulls)
     for random_points in negative_samples.T:
         np.add.at(moved, i, steps(repulsion, i, random_points))
@@ -142,7 +157,7 @@ def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float,
 def descend_by_sampling(
     W: sparse.csr_array, start: Array, run_epoch: Callable[..., Array], n_negative: int, random_state: int
 ) -> Array:
-    """Run the epochs from the initial map, while the learning rate falls evenly from 1 to 0.
+    """Run the epochs from the initial map, while the learning rate falls linearly from 1 to 0.
 
     The weights do not multiply the forces. Instead, an edge of weight w is used once in every 1 / w epochs,
     which has the same effect on average and is less work.
@@ -151,12 +166,13 @@ def descend_by_sampling(
     :param n_negative: the number of negative samples (random points that repel) for each edge that is used.
     """
     entries, random = W.tocoo(), np.random.default_rng(random_state)
-    edges = np.column_stack([entries.row, entries.col]).astype(np.uint32)  # each edge once from each end
+    edges = np.column_stack([entries.row, entries.col]).astype(np.uint32)  # both (i, j) and (j, i)
     weights = entries.data / entries.data.max()
     n_epochs = 500 if len(start) <= 10_000 else 200  # as in umap-learn
     Y = start
     for number in progress("UMAP", range(n_epochs)):
-        # An edge is due whenever its weight times the number of epochs passes a whole number.
+        # After n epochs, an edge of weight w should have been used floor(n w) times. So it is due in each
+        # epoch in which that count goes up. With w = 1/4, this is every fourth epoch.
         due = np.flatnonzero(np.floor((number + 1) * weights) > np.floor(number * weights))
         negative_samples = random.integers(len(Y), size=(len(due), n_negative), dtype=np.uint32)
         Y = run_epoch(Y, edges.take(due, axis=0), negative_samples, 1 - number / n_epochs)
@@ -171,8 +187,9 @@ def place(
 ) -> Array:
     """Return the places of new points in a fixed map, given their N x K neighbours and the edges' weights.
 
-    Each point starts among its three nearest neighbours. Its edges then attract it and random points repel it,
-    as in the fit. All the new points meet the same random points, so no point's place depends on the others.
+    Each point starts at the median position of its three nearest neighbours. Its edges then attract it and
+    random points repel it, as in the fit. The same random points are used for all the new points, so no new
+    point's place depends on the others. `fixed` is the map of the fitted points.
     """
 
     def steps(force: Callable[..., Array], offsets: Array) -> Array:
@@ -276,8 +293,8 @@ def fit(
 
     :param X: a row per point; at most 150,000 distinct rows.
     :param n_neighbors: K. As in umap-learn, it counts the point itself.
-    :param n_components: d, from 1 to 3.
-    :param min_dist: from 0 to 1: roughly how close together neighbours are drawn.
+    :param n_components: the dimension of the embedding, from 1 to 3.
+    :param min_dist: roughly the smallest distance between neighbours in the map, from 0 to 1.
     :param metric: "euclidean" (the default), "cosine" or "precomputed"; see `distances.metrics`.
     :param random_state: the seed of the sampling.
     :param init: "spectral" (Laplacian eigenmaps of the graph, or PCA if the graph is split), "pca" or "random".
@@ -287,11 +304,11 @@ def fit(
     check_whole("negative_sample_rate", negative_sample_rate, 0, 1000)
     data = _prepare(X, metric, n_neighbors, n_components, min_dist, random_state)
 
-    # 1. Join each point to its neighbours, with a weight that says how surely they belong together.
+    # 1. Join each point to its neighbours, with a weight from 0 to 1 that is larger for nearer ones.
     W = fuzzy_graph(data.points, n_neighbors)
     # 2. Make an initial map.
     start = initialise(W, data.points, n_components, init, random_state)
-    # 3. Move the points until the kernel in the map matches those weights.
+    # 3. Move the points so that their similarities q in the map come close to those weights.
     a, b = kernel_shape(min_dist)
     embedding = descend_by_sampling(W, start, fast_epoch(a, b), negative_sample_rate, random_state)
 

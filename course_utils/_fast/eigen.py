@@ -42,7 +42,7 @@ def bottom_eigenpairs_of_laplacian(L: sparse.csr_array, count: int) -> tuple[Arr
     N = L.shape[0]
     if N <= MAX_DENSE_ROWS or 10 * count > N:
         return scipy.linalg.eigh(L.toarray(), subset_by_index=(0, min(count, N) - 1))
-    if _estimate_factor_cells(L) > 200 * N:  # the data fills many dimensions, as above
+    if _estimate_factor_cells(L) > 200 * N:  # the LU factors would be too large, so only multiply
         vectors = _top_eigenvectors(lambda v: 2 * v - L @ v, N, count, basis_size=max(40, 3 * count))
     else:
         vectors = _by_inverting(L + 1e-6 * sparse.eye_array(N), count)
@@ -148,20 +148,20 @@ def _estimate_factor_cells(A: sparse.csr_array) -> int:
 
 def top_eigenpairs(B: Array, count: int) -> tuple[Array, Array]:
     """Return the largest eigenvalues of a dense symmetric matrix, in descending order, and their eigenvectors."""
-    N, unit = len(B), abs(B).max()
+    N, largest_entry = len(B), abs(B).max()
     if N <= MAX_DENSE_ROWS or 10 * count > N:
         values, vectors = scipy.linalg.eigh(B, subset_by_index=(N - count, N - 1))
         return values[::-1], vectors[:, ::-1]
-    _, vectors = top_eigenpairs_of_operator(lambda v: B @ v / unit, N, count)
+    _, vectors = top_eigenpairs_of_operator(lambda v: B @ v / largest_entry, N, count)
     return np.einsum("ij,ij->j", vectors, B @ vectors), vectors
 
 
 def project_on_leading_axes(X: Array, count: int) -> Array:
     """Project X onto `count` directions that roughly span its first principal axes, found by power iteration."""
     centered, mean = np.empty(X.shape, np.float32), X.mean(axis=0)
-    unit = np.ptp(X, axis=0).max()
+    largest_range = np.ptp(X, axis=0).max()
     for rows in row_blocks(*X.shape):
-        centered[rows] = (X[rows] - mean) / unit
+        centered[rows] = (X[rows] - mean) / largest_range
     directions = np.random.default_rng(0).normal(size=(X.shape[1], count)).astype(np.float32)
     for _ in range(5):
         directions = np.linalg.qr((centered @ directions).T.dot(centered).T)[0]

@@ -13,7 +13,8 @@ from numba import njit
 from .._input import Array
 
 # Raising to a power costs more than all the rest of a step, so the forces are looked up in a table.
-# The index is the float32 squared distance without its last 17 bits, which gives steps of about 1%.
+# To find the entry for a squared distance, we read its 32 bits as an integer and drop the last 17 bits.
+# The squared distances of two neighbouring entries then differ by about 1%.
 DROPPED_BITS = 17
 TABLE_SIZE = 255 << 6  # 255 finite exponents, each with the 6 bits that remain of the mantissa
 MIDDLE_OF_A_STEP = 1 << (DROPPED_BITS - 1)
@@ -30,9 +31,8 @@ def compiled_epoch(attraction: Force, repulsion: Force, max_step: float) -> Call
     pushes = repulsion(TABULATED_SQUARES.astype(float)).astype(np.float32)
 
     def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float) -> Array:
-        padded = np.zeros(
-            (len(Y), 3), np.float32
-        )  # the loop always has three axes, and an unused one stays 0
+        # The compiled loop always works with three axes. An axis that the map does not have stays 0.
+        padded = np.zeros((len(Y), 3), np.float32)
         for axis in range(Y.shape[1]):
             padded[:, axis] = Y[:, axis]
         _move_points(
@@ -65,7 +65,7 @@ def _move_points(
     rate: Any,
     max_step: Any,
 ) -> None:
-    """Change Y in place. Each edge pulls its two ends together, and then its negative samples push its start."""
+    """Change Y in place. Each edge (i, j) pulls i and j together, and then its negative samples push i away."""
     for edge in range(len(edges)):
         i, j = edges[edge, 0], edges[edge, 1]
         x, y, z = _clipped_step(Y, i, j, attraction, max_step)

@@ -13,10 +13,14 @@ kl
 If you give no metric, it is "euclidean". But a table that looks like distances is then refused, because its
 rows would make a wrong map if they were used as features.
 
-To add a metric, add an entry to `METRICS` at the end of this file. Every fit, quality measure and
-explorer then accepts its name. For example:
+To add a metric, add an entry to `METRICS` at the end of this file. The fits, quality measures and
+explorers then accept its name. For example:
 
     "manhattan": Metric(squared_distances=lambda A, B: cdist(A, B, "cityblock") ** 2),
+
+Your function gets two arrays of rows. It must return the *squared* distance from each row of A to each row
+of B, and never NaN. If you also give `prepare_rows`, that function must return floats (not booleans).
+`lle.fit_matlab`, `lle.sweep` and `explore.tastes` do not get the new metric, and `pca.fit` takes no metric.
 """
 
 from collections.abc import Callable
@@ -74,8 +78,11 @@ def _unchanged(values: Array) -> Array:
 class Metric:
     """All that the methods need to know about a metric. Only `squared_distances` is required.
 
-    The metric gives the neighbours and the distances. LLE's weights, a PCA initialisation and the
-    search for copies need coordinates as well, and they use the prepared rows.
+    The *prepared rows* are the rows of the table after `prepare_rows`. For example, the cosine metric scales
+    each row to length 1.
+
+    The metric decides the neighbours and the distances. Three steps need coordinates instead: LLE's weights,
+    a PCA initialisation and the search for copies. They use the prepared rows as ordinary Euclidean points.
     """
 
     #: `squared_distances(A, B)[i, j]` is the *squared* distance from A[i] to B[j]. Both are prepared rows.
@@ -91,7 +98,7 @@ class Metric:
     #: False if the distance from a to b can differ from the distance from b to a.
     is_symmetric: bool = True
 
-    #: Turns the squared distances into the distances that UMAP works with.
+    #: Turns the squared distances into the distances that UMAP uses. The other methods ignore this.
     distance_from_squared: Callable[[Array], Array] = np.sqrt
 
     #: An optional faster way to get `squared_distances`, a block of rows at a time.
@@ -145,7 +152,7 @@ METRICS = {
     "cosine": Metric(
         squared_distances=_one_minus_cosine,
         prepare_rows=unit_rows,
-        distance_from_squared=_unchanged,  # umap-learn works with 1 - cos itself, and not with its root
+        distance_from_squared=_unchanged,  # umap-learn uses 1 - cos itself, not its square root
         fast_blocks=pairwise.one_minus_cosine_blocks,
         fast_search=search.nearest_cosine,
     ),

@@ -1,4 +1,4 @@
-"""Prepare a user's table once, at the entrance of a fit. The steps after that need no further checks.
+"""Prepare a user's table once, at the start of a fit. The steps after that need no further checks.
 
 `distinct_rows(X, metric)` and `every_row(X, metric)` return a `PreparedData`, which has two main parts:
 
@@ -22,7 +22,7 @@ from .metrics import METRICS, symmetric_metrics
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Prepared rows, and the name of the metric that measures between them."""
+    """Prepared rows, and the name of the metric that gives their distances."""
 
     rows: Array = field(repr=False)  #: N x D features; with "precomputed", N x N distances
     metric: str = "euclidean"
@@ -50,7 +50,7 @@ class Points:
         return self.squared_distance_blocks(self.rows)(slice(None))
 
     def exact_squared_distances(self) -> Array:
-        """The same by the metric's plain formula, which is slower but keeps every digit."""
+        """Like `squared_distances`, but by the metric's plain formula, which is slower and more precise."""
         return METRICS[self.metric].squared_distances(self.rows, self.rows)
 
     def squared_distance_blocks(self, queries: Array) -> Blocks:
@@ -86,7 +86,7 @@ class PreparedData:
     points: Points
     copies: Copies
     columns: Columns = field(repr=False)  #: the table's column names, which new rows must have too
-    prepare_rows: Callable[[Array], Array] = field(repr=False)  #: what the metric did to the table's rows
+    prepare_rows: Callable[[Array], Array] = field(repr=False)  #: the metric's preparation, for new rows too
 
     def prepare_new_rows(self, X: Table) -> Array:
         """Check the input of a `transform`, and prepare it just as the fitted table was prepared."""
@@ -149,7 +149,10 @@ def every_row(X: Table, metric: str | None = None, *, allow_asymmetric: bool = F
 
 
 def distinct_rows(X: Table, metric: str | None = None, *, allow_asymmetric: bool = False) -> PreparedData:
-    """Like `every_row`, but keep each row only once. Copies would fill a row's whole neighbourhood."""
+    """Like `every_row`, but keep each row only once.
+
+    Otherwise, all the nearest neighbours of a row could be its own copies.
+    """
     if isinstance(X, PreparedData):
         return X
     data = every_row(X, metric, allow_asymmetric=allow_asymmetric)
