@@ -49,13 +49,16 @@ def start(folder: Path | None, open_it: bool = True) -> int:
 
 
 def default_folder() -> Path:
-    """Return the clone or the bundle. An installed package will not do, because pip replaces its folder."""
+    """Return the folder for the student's notebooks: the clone, or the folder that `course release` wrote.
+
+    If pip installed the course, use a folder in the home directory, because an upgrade replaces pip's folder.
+    """
     is_installed_package = COURSE == PACKAGE
     return Path.home() / "dimensionality-reduction" if is_installed_package else COURSE
 
 
 def is_clone(folder: Path) -> bool:
-    """Return True for a clone of the repository. No bundle has the instructor's tools."""
+    """Return True for a clone of the repository. Only a clone has the instructor's tools."""
     return (folder / "course_tools" / "publishing").is_dir()
 
 

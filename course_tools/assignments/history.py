@@ -1,6 +1,6 @@
-"""Every version of an assignment that was ever built, since work on any of them may be handed in.
+"""Keep every version of an assignment that was ever built, because a student may hand in any of them.
 
-`solutions/history/NAME.json` holds each distinct cell once, and each version as a list of their numbers.
+`solutions/history/NAME.json` stores each distinct cell once. A version is stored as the numbers of its cells.
 """
 
 import json

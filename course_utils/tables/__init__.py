@@ -1,6 +1,6 @@
 """Read a table from a student's own file, and write results that a spreadsheet shows unchanged.
 
-`read.py` is the entrance. `shape.py` states the idea on which the reader rests, and `layout.py` applies it.
+Start reading at `read.py`. Then `shape.py` explains the rule that finds a table, and `layout.py` applies that rule.
 """
 
 from .export import write_table

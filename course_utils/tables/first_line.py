@@ -19,7 +19,11 @@ MIN_NUMBERS_COMPARED = 4
 
 
 def names_an_axis(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
-    """Return True for years or equal steps that follow an empty corner, or a word above a column of numbers."""
+    """Return True if the first line's numbers are clearly column names, as in `,2019,2020,2021`.
+
+    The numbers must be years, or equally spaced. Also, the line must either begin with an empty cell, or have
+    a word above a column of numbers.
+    """
     has_empty_corner = _has_empty_corner(first, rows)
     if first.cells == ["", "0"]:  # this is how pandas saves a Series without a name
         return has_empty_corner
@@ -58,7 +62,11 @@ def _labels(first: Line, rows: Sequence[Line], shape: Shape) -> list[tuple[str, 
 
 
 def _labels_differ(first: Line, rows: Sequence[Line], shape: Shape) -> bool:
-    """Return True if a label belongs to none of the groups below it, or stands beside what may be sample numbers."""
+    """Return True if the first line's labels suggest that it is a header.
+
+    One sign is a new label above a column that repeats a few values, such as "species" above "cat" and "dog".
+    The other is a word beside different whole numbers that could be the ids of samples, as in `gene,3,17,8,42`.
+    """
     labels, values = _labels(first, rows, shape), _values(first, shape)
     if any(4 * len({label, *others}) <= len(others) for label, others in labels):
         return True
@@ -109,7 +117,7 @@ def _is_sorted(values: Array) -> bool:
 
 
 def _is_axis(values: Array) -> bool:
-    """Return True for years, and for equal steps such as 0, 1 or 400, 410, 420."""
+    """Return True for years, and for equally spaced numbers such as 0, 1 or 400, 410, 420."""
     steps = np.diff(values)
     if len(steps) == 0 or not np.all(steps):
         return False

@@ -19,7 +19,8 @@ from .text import Line, Text, are_adjacent
 MIN_LINES_TO_COMPETE = 3
 MIN_SHARE_TO_COMPETE = 0.25
 SOURCE_OR_NOTE = re.compile(r"(?i)(source|note)s? ?:")
-#: Three words, or two with a sign that names do not have. Two plain words could be a row's label.
+#: Text counts as a sentence if it has at least three words, or two words and one of the signs : * ©.
+#: Two plain words are not enough, because they could be the label of a row.
 SENTENCE = re.compile(r".* .+ |.*[:*©].* ")
 
 

@@ -1,4 +1,4 @@
-"""The idea on which the reader rests: a table is the longest run of lines that have the same shape.
+"""The rule that finds the table in a file: a table is the longest run of lines that have the same shape.
 
 The shape of a line is its number of cells, together with the places in which it has numbers.
 """
