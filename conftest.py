@@ -15,10 +15,19 @@ STUDENTS_SIDE = "lectures/", "solutions/", "tests/course_utils/", "tests/course_
 STUDENTS_SIDE += ("tests/course_tools/upgrading/",)
 NEEDS_UMAP_LEARN = "tests/course_utils/test_umap.py"
 
-# Each of these runs the lectures once more. `.ci/run` asks for them with `-m thorough`.
-THOROUGH = "tests/browser/test_site.py", "tests/notebooks/test_lastfm_lectures.py"
-THOROUGH += ("tests/browser/test_lab.py::test_every_slide",)
-THOROUGH += ("tests/notebooks/test_released_notebooks.py::test_a_released",)
+# The slow tests. They run only with `-m thorough`, which `.ci/run` also asks for.
+THOROUGH = (
+    # These drive a browser.
+    "tests/browser/",
+    # These install the course.
+    "tests/course_tools/publishing/test_distribution.py",
+    "tests/course_tools/publishing/test_corrected_release.py",
+    "tests/course_tools/grading/test_gradescope.py::test_its_two_scripts",
+    # These run the notebooks once more, on other data or as an earlier release had them.
+    "tests/notebooks/test_lastfm_lectures.py",
+    "tests/notebooks/test_released_notebooks.py::test_a_released",
+    "tests/course_tools/grading/gradebook/test_released.py::test_right_work",
+)
 
 # `picture` does the work outside the widget's callback, where an error cannot be swallowed.
 MOVE_EVERY_CONTROL = """

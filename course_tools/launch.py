@@ -11,11 +11,11 @@ from course_utils.paths import COURSE, NOTEBOOKS, PACKAGE
 FIRST_LECTURE = "lectures/00_start_here.ipynb"
 
 
-def lab_command(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False) -> list[str]:
+def lab_command(folder: Path, notebook: str = FIRST_LECTURE, without_tabs: bool = False) -> list[str]:
     """Return the command for a JupyterLab that only this computer can reach, and that needs no network."""
     return [
         *(sys.executable, "-m", "jupyterlab", "--ServerApp.ip=127.0.0.1", f"--ServerApp.root_dir={folder}"),
-        f"--LabApp.default_url=/{'doc' if alone else 'lab'}/tree/{notebook}",
+        f"--LabApp.default_url=/{'doc' if without_tabs else 'lab'}/tree/{notebook}",
         "--LabApp.extension_manager=readonly",
         "--ServerApp.allow_root=True",  # as in a container
     ]
@@ -62,7 +62,7 @@ def is_clone(folder: Path) -> bool:
     return (folder / "course_tools" / "publishing").is_dir()
 
 
-def run_lab(folder: Path, notebook: str = FIRST_LECTURE, alone: bool = False) -> int:
-    """Run JupyterLab until it is stopped. With `alone`, it shows only this notebook, without tabs."""
+def run_lab(folder: Path, notebook: str = FIRST_LECTURE, without_tabs: bool = False) -> int:
+    """Run JupyterLab until it is stopped. With `without_tabs`, it shows only this notebook."""
     signal.signal(signal.SIGINT, lambda *_: None)  # Jupyter handles Ctrl+C: it asks before it shuts down
-    return subprocess.call(lab_command(folder, notebook, alone), cwd=folder, env=lab_environment())
+    return subprocess.call(lab_command(folder, notebook, without_tabs), cwd=folder, env=lab_environment())

@@ -40,8 +40,8 @@ def embed(gram: Array, n_components: int = 2) -> Array:
 def place(squared_distances: Array, gram: Array, embedding: Array) -> Array:
     """Return the coordinates of new points, from their squared distances to the N fitted points (Gower, 1968).
 
-    From |x - xj|^2 = |x|^2 - 2 x.xj + |xj|^2 we get the dot products x.xj. B's diagonal holds each |xj|^2,
-    and centring removes the unknown |x|^2. The new coordinates y are the least-squares solution of
+    From `|x - xj|^2 = |x|^2 - 2 x.xj + |xj|^2` we get the dot products x.xj. B's diagonal holds each
+    `|xj|^2`, and centring removes the unknown `|x|^2`. The new coordinates y are the least-squares solution of
     Y y = (those dot products). Y's columns are orthogonal, so each axis can be solved for alone.
     """
     dot_products = (gram.diagonal() - squared_distances) / 2

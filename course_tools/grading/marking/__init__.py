@@ -24,5 +24,5 @@ def mark(out: Path) -> str:
     # JupyterLab is opened on an empty folder, because the names of the files in `out` would reveal the students.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         nbformat.write(notebook, Path(folder, "mark.ipynb"))
-        run_lab(Path(folder), "mark.ipynb", alone=True)
+        run_lab(Path(folder), "mark.ipynb", without_tabs=True)
     return status(out)
