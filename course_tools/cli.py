@@ -121,7 +121,7 @@ def _build(_: Options) -> None:
     from .publishing.build import build
 
     build()
-    print("exercises/ is up to date.")
+    print("exercises/ and solutions/history/ now match solutions/. If they have changed, commit them.")
 
 
 def _release(options: Options) -> None:

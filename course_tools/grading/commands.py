@@ -105,7 +105,7 @@ def choose(out: Path, name: str, choice: str) -> str:
         keys_of_same_student = _keys_of_same_student(book, chosen)
         for record in book.records:
             if record.key == chosen.key:
-                last_run = max(other.first_run for other in book.records)
+                last_run = max(other.last_run for other in book.records)
                 folder.save_record(replace(record, choice=choice, chosen_after_run=last_run))
             elif choice == record.choice == "use" and record.key in keys_of_same_student:
                 folder.save_record(replace(record, choice=""))

@@ -68,7 +68,7 @@ def _test_entry(question: Question, check: Check) -> dict[str, Any]:
         "name": f"{question.name.upper()}: {check.title}{flag}",
         "score": check.points_earned,
         "max_score": check.points,
-        "output": verdict(check.outcome),
+        "output": verdict(question, check),
         "visibility": "after_published",
     }
 

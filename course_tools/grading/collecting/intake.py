@@ -17,7 +17,15 @@ from .layout import Layout
 
 DOCUMENT_TYPES = {".pdf", ".doc", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".heic"}  # may hold an answer
 # What a record keeps when its file is seen again in a later download.
-LASTING_FIELDS = ["first_run", "choice", "chosen_after_run", "reopened", "stored_as"]
+LASTING_FIELDS = [
+    "first_run",
+    "later_date",
+    "later_run",
+    "choice",
+    "chosen_after_run",
+    "reopened",
+    "stored_as",
+]
 
 
 class Intake:
@@ -69,7 +77,7 @@ class Intake:
     def store(self, folder: GradingFolder) -> None:
         """Save the records and copies of the files. A file that was seen before keeps its date and its marks."""
         stored = folder.records()
-        this_run = max((record.first_run for record in stored), default=0) + 1
+        this_run = max((record.last_run for record in stored), default=0) + 1
         for file, record in self.records.items():
             record.first_run = this_run
             record.attachments = self._store_documents(folder, file)
@@ -169,9 +177,12 @@ def _is_same_work(old: Record, new: Record) -> bool:
 def _seen_again(old: Record, new: Record) -> Record:
     record = replace(new, **{name: getattr(old, name) for name in LASTING_FIELDS})
     record.modified = old.modified if old.is_dated else new.modified
+    if new.modified > max(record.modified, record.later_date):
+        record.later_date, record.later_run = new.modified, new.first_run
     # A name such as ".pdf" stands for a document that was not kept, and a real copy takes its place.
-    old_names = [name for name in old.attachments if not any(one.endswith(name) for one in new.attachments)]
-    record.attachments = old_names + new.attachments
+    placeholders = {Path(name).suffix for name in new.attachments}
+    old_names = [name for name in old.attachments if name not in placeholders]
+    record.attachments = [name for name in new.attachments if name not in old.attachments] + old_names
     if old.result is not None and not new.problem:  # work that was graded keeps its grade
         record.result, record.max_score = old.result, old.max_score
         record.is_extra = new.is_extra and new.is_untouched

@@ -12,7 +12,7 @@ class Mark:
 
     points: float | None = None
     comment: str = ""
-    conflict: str = field(default="", compare=False)  # says so if two people gave different points
+    conflict: str = field(default="", compare=False)  # why earlier points no longer count; "" if they do
 
 
 def mark_id(key: str, max_points: float) -> str:

@@ -57,7 +57,9 @@ def read_edits(folder: GradingFolder, marks: Marks) -> list[str]:
 
     remarks = []
     if n_outdated:
-        remarks.append(f"In {n_outdated} rows, marks.csv was older than the saved marks, which were kept.")
+        remarks.append(
+            f"Some marks are newer than this copy of marks.csv. They were kept ({n_outdated} in all)."
+        )
     accented = [typed.comment for _, _, typed in edits if not typed.comment.isascii()]
     if accented and not sheet.encoding.startswith("utf"):
         remarks.append(f"marks.csv was read as Western European text. Check this comment: {accented[0]}")
@@ -115,7 +117,8 @@ def _carry_comment_over(marks: Marks, question: Question) -> None:
 
 def _describe(standing: Standing, question: Question) -> Row:
     text = f"TO CHECK: {question.concern}. {question.markdown}" if question.concern else question.markdown
-    printable = re.sub(r"[\s\x00-\x1f]+", " ", text).strip()
+    unwanted = r"[\x00-\x08\x0b-\x1f]+" if question.is_code else r"[\s\x00-\x1f]+"  # code needs its lines
+    printable = re.sub(unwanted, " ", text).strip()
     return {
         "student": standing.student,
         "assignment": standing.assignment,

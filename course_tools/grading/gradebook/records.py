@@ -103,6 +103,8 @@ class Record:
     modified: float = 0  # the file's date
     is_dated: bool = True  # if False, `modified` is only the time at which it was graded
     first_run: int = 0  # the number of the run of `course grade` that first saw it
+    later_date: float = 0  # if the same file came again with a later date, that date
+    later_run: int = 0  # and the run that saw it
 
     choice: str = ""  # "use" or "drop", if the instructor gave that command
     chosen_after_run: int = 0
@@ -115,6 +117,11 @@ class Record:
     def key(self) -> str:
         """The name by which the instructor refers to this file. It does not depend on whose file it is."""
         return fingerprint(self.file, self.digest)
+
+    @property
+    def last_run(self) -> int:
+        """The last run in which this file came with a new date."""
+        return max(self.first_run, self.later_run)
 
     @property
     def owner(self) -> tuple[str, str]:

@@ -95,7 +95,7 @@ def _score(record: Record, questions: list[Question], marks: Marks, file_concern
         is_open = question.needs_marking or bool(remark)
         score.points[question.name] = None if is_open and not question.is_code else question.points_from_tests
         if question.concern:
-            score.to_check[question.name] = question.concern
+            score.to_check[question.name] = "; ".join(filter(None, [question.concern, remark]))
         elif is_open:
             score.to_mark[question.name] = remark
     return score

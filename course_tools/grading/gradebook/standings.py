@@ -32,7 +32,7 @@ class Standing:
 
     @cached_property
     def attachments(self) -> list[str]:
-        """The documents that came with any of the student's files."""
+        """The documents that came with any of the student's files, newest first."""
         return list(dict.fromkeys(name for record in self.files for name in record.attachments))
 
     def answer_in_other_file(self, question: Question) -> Question | None:
@@ -121,7 +121,7 @@ def _rank(record: Record) -> int:
 def _concern_about_files(counted: Record, files: list[Record], site_gives_order: bool, is_group: bool) -> str:
     rivals = [record for record in files if record.digest != counted.digest and not record.is_untouched]
     if counted.choice == "use":
-        has_newer_file = any(rival.first_run > counted.chosen_after_run for rival in rivals)
+        has_newer_file = any(rival.last_run > counted.chosen_after_run for rival in rivals)
         return "another file has come since you chose one" if has_newer_file else ""
     if counted.named_by == "nothing":
         return "its path names no student"
@@ -146,7 +146,9 @@ def _concern_about_rival(counted: Record, rival: Record, is_newer: bool, site_gi
     if rival.problem and (came_together or is_newer):
         return f"another file, which may be the newer one, could not be graded ({rival.problem})"
     if came_together:
-        return "different notebooks came together, from one student or perhaps from several"
+        return "the submission contains different notebooks"
+    if not site_gives_order and rival.later_date > max(counted.modified, counted.later_date):
+        return "an earlier file has come again with a newer date, so the student may have gone back to it"
     if rival.first_run > counted.first_run and not (counted.is_dated or site_gives_order):
         return "another file has come, and the date of the one that was graded before is not known"
     if rival.named_by == counted.named_by == "lone file":

@@ -40,6 +40,7 @@ function render({ model, el }) {
   let view = /** @type {MarkingView} */ (model.get("view"));
   let lastSent = ""; // the fields as Python last heard of them
   let isMoving = false; // until the next answer is shown, nothing that is typed may be taken for it
+  let isOpening = true;
   let saveTimer = 0;
   let reportTimer = 0;
 
@@ -135,6 +136,14 @@ function render({ model, el }) {
     onTyping();
   }
 
+  /** After a click on the answer or on a link, a digit is still meant for the points.
+   * @param {KeyboardEvent} event */
+  function startTypingPoints(event) {
+    points.focus();
+    points.select();
+    event.stopPropagation();
+  }
+
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!el.contains(/** @type {Node} */ (event.target))) return;
@@ -145,7 +154,10 @@ function render({ model, el }) {
     else if (event.key === "PageDown") send("next");
     else if (event.key === "PageUp") send("previous");
     else if (event.key === "Enter" && isInField && !event.isComposing) saveAndGoOn();
-    else return;
+    else {
+      if (!isInField && /^\d$/.test(event.key)) startTypingPoints(event);
+      return;
+    }
     event.preventDefault();
     event.stopPropagation();
   }
@@ -168,8 +180,15 @@ function render({ model, el }) {
     view = model.get("view");
     showProgress();
     if (!view.hasMoved) return;
-    sessionStorage.removeItem(DRAFT);
     showAnswer();
+    if (isOpening) {
+      isOpening = false;
+      restoreDraft();
+      setTimeout(() => {
+        el.scrollIntoView();
+        points.focus();
+      }, 200); // once it is on the page
+    } else sessionStorage.removeItem(DRAFT);
   });
   model.on("msg:custom", (/** @type {{ problem?: string, is_conflict?: boolean, warning?: string }} */ message) => {
     if (message.problem) {
@@ -183,13 +202,9 @@ function render({ model, el }) {
     }
   });
 
-  showProgress();
-  showAnswer();
-  restoreDraft();
-  setTimeout(() => {
-    el.scrollIntoView();
-    points.focus();
-  }, 200); // once it is on the page
+  // After a reload, JupyterLab may show a screen that it saved a while ago. So ask for the present state.
+  lastSent = fields();
+  send("resume");
   return () => window.removeEventListener("keydown", onKey, true);
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ import traitlets
 
 from course_utils._input import InputError
 
+from ... import assignments
+from ...assignments import Assignment
 from ...assignments.history import load_course
 from ..gradebook import marks_sheet
 from ..gradebook.book import Gradebook
@@ -32,7 +35,7 @@ class Desk(anywidget.AnyWidget):
 
     def __init__(self, out: str, marker: str | None = None) -> None:
         super().__init__()
-        self.folder, self.course = GradingFolder.existing(Path(out)), load_course()
+        self.folder = GradingFolder.existing(Path(out))
         # A marker is known by the kernel, so that running the cell again returns to the same answer.
         self.marker = marker or f"{socket.gethostname()} {os.getpid()}"
         self.item: Item | None = None
@@ -42,7 +45,13 @@ class Desk(anywidget.AnyWidget):
         self.points_on_arrival: float | None = None
         self.n_views = 0
         self.on_msg(self._receive)
-        self.act(item_id="", go="unmarked", typed=None)
+        self.act(item_id="", go="resume", typed=None)
+
+    @property
+    def course(self) -> dict[str, list[Assignment]]:
+        """The assignments as they are now. The instructor may correct one while this screen is open."""
+        files = [*assignments.SOLUTIONS.glob("*.ipynb"), *assignments.SOLUTIONS.glob("history/*.json")]
+        return _course_at(frozenset((path, path.stat().st_mtime_ns) for path in files))
 
     def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
         if message.get("has_paused"):
@@ -54,6 +63,7 @@ class Desk(anywidget.AnyWidget):
         """Save the points and the comment that were `typed` for an answer, and then move.
 
         `go` is "next", "previous", "unmarked", the title of a question, or None to stay on this answer.
+        "resume" goes to the answer that this marker last had open.
         """
         try:
             with self.folder.locked():
@@ -89,7 +99,7 @@ class Desk(anywidget.AnyWidget):
         if marks.revision(item_id) != self.revision_seen and stored != mark and not overwrite:
             theirs = "no points" if stored.points is None else f"{stored.points:g} points"
             theirs += f' and the comment "{stored.comment}"' if stored.comment else ""
-            raise _ConflictError(f"Someone else has just given this answer {theirs}.")
+            raise _ConflictError(f"Someone else has given this answer {theirs}.")
         if mark != stored:
             marks.add(item_id, mark)
             marks.save()
@@ -101,7 +111,7 @@ class Desk(anywidget.AnyWidget):
         open_answers = claims(self.folder)
         own_answer = queue.find(open_answers.pop(self.marker, ""))
         claimed = set(open_answers.values())
-        if self.item is None:
+        if self.item is None or go == "resume":
             return own_answer or queue.next_unmarked("", "", claimed) or next(iter(queue.items), None)
         current = queue.find(self.item.id) or self.item  # late work may have replaced it
         if go in ("next", "previous"):
@@ -159,6 +169,11 @@ class Desk(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return "[Run this cell to mark]"
+
+
+@lru_cache(maxsize=1)
+def _course_at(_state_of_files: object) -> dict[str, list[Assignment]]:
+    return load_course()
 
 
 class _ConflictError(InputError):

@@ -37,10 +37,10 @@ class AnswerView:
         """Return the answer, with the warnings above it and its context below it."""
         question = self.question
         html = "".join(f'<p class="concern">{escape(warning)}</p>' for warning in self._warnings())
-        html += self._links() + self.renderer.html(question.markdown or "*There is nothing in its cell.*")
+        html += self._links() + self.renderer.html(question.markdown or "*The answer cell is empty.*")
         for check in question.checks:
             points = f"{check.points_earned:g} of {check.points:g} points"
-            html += f"<p><b>{points}.</b> {escape(check.title)} <i>Result: {escape(verdict(check.outcome))}.</i></p>"
+            html += f"<p><b>{points}.</b> {escape(check.title)} <i>Result: {escape(verdict(question, check))}.</i></p>"
         if not question.is_code and re.search(r"[$\\]", question.answer):
             html += _section(
                 "The answer as it was typed", f"<pre>{escape(question.answer)}</pre>", is_open=False
@@ -53,7 +53,7 @@ class AnswerView:
         if asked is None:
             return (
                 '<p class="concern">The version that this student worked on is missing from solutions/history, so '
-                "its rubric cannot be shown. Restore that folder from git, and start marking again.</p>"
+                "its rubric cannot be shown. The page docs/assignments.md says how to put it back.</p>"
             )
         # A rubric that was corrected later still applies, as long as the question has stayed the same.
         newest = next(version for version in self.versions if version.has_same_wording(asked, name))
@@ -119,7 +119,9 @@ class AnswerView:
     def _links(self) -> str:
         links = [_link(f"{self.record.key}.html", "Open the whole notebook")] if self.submission else []
         kept = self._kept_attachments()
-        links += [_link(name, f"Open the {Path(name).suffix} file that came with it") for name in kept]
+        for number, name in enumerate(kept, start=1):
+            which = f" ({number} of {len(kept)}, newest first)" if len(kept) > 1 else ""
+            links.append(_link(name, f"Open the student's {Path(name).suffix} file{which}"))
         not_kept = [name for name in self.standing.attachments if name not in kept]
         links += [f"A {escape(name)} file came with it, and is only in the download" for name in not_kept]
         links.append(f"The notebook's key is {self.record.key}")

@@ -8,7 +8,7 @@ from html import escape
 
 from ...assignments.pages import page
 from ..gradebook.book import Gradebook
-from ..gradebook.records import PASSED, TAMPERED, Question, fingerprint
+from ..gradebook.records import PASSED, TAMPERED, Check, Question, fingerprint
 from ..gradebook.scores import Status
 from ..gradebook.standings import Standing
 from ..running.execution import FATAL_OUTCOMES
@@ -27,9 +27,11 @@ VERDICTS = FATAL_OUTCOMES | {
 }
 
 
-def verdict(outcome: str) -> str:
-    """Describe the outcome of a test in words."""
-    return VERDICTS.get(outcome, f"raised {outcome}")
+def verdict(question: Question, check: Check) -> str:
+    """Describe the outcome of one of a question's tests in words."""
+    if check.outcome == "NotImplementedError" and question.concern:
+        return "could not be run"  # the test met the blank function that we gave, and not the student's
+    return VERDICTS.get(check.outcome, f"raised {check.outcome}")
 
 
 def page_name(standing: Standing) -> str:
@@ -135,7 +137,9 @@ def _table_of_tests(questions: list[Question]) -> str:
         for check in question.checks:
             tested = f"<b>{question.name.upper()}.</b> {escape(check.title)}"
             points = f"{check.points_earned:g}&nbsp;/&nbsp;{check.points:g}"
-            rows += f"<tr><td>{tested}<br><i>{escape(verdict(check.outcome))}</i></td><td>{points}</td></tr>"
+            rows += (
+                f"<tr><td>{tested}<br><i>{escape(verdict(question, check))}</i></td><td>{points}</td></tr>"
+            )
     return f"<table><tr><th>What was tested</th><th>Points</th></tr>{rows}</table>" if rows else ""
 
 
@@ -156,5 +160,6 @@ def _marked_answer(book: Gradebook, standing: Standing, question: Question) -> s
             f'<div class="answer">{renderer.html(blank if question.is_blank else question.markdown)}</div>'
         )
     if mark.comment:
-        html += f"<p><b>Comment</b></p>{Renderer({}).html(mark.comment)}"
+        with_line_breaks = mark.comment.replace("\n", "  \n")  # Markdown would join the lines
+        html += f"<p><b>Comment</b></p>{Renderer({}).html(with_line_breaks)}"
     return html

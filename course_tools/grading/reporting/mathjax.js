@@ -1,4 +1,4 @@
-// Runs inside Python, after MathJax's own files. It turns LaTeX into SVG, and needs no browser.
+// Runs in mathjax_engine.py, after MathJax's own files. It turns LaTeX into SVG, and needs no browser.
 
 const parts = /** @type {any} */ (globalThis).MathJax._;
 const adaptor = parts.adaptors.liteAdaptor.liteAdaptor();

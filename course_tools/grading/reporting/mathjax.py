@@ -1,21 +1,20 @@
 """Typeset LaTeX with MathJax, the library that showed it to the student in JupyterLab.
 
-MathJax runs here, in an embedded JavaScript engine, and gives SVG. A page therefore needs no script and no font.
+MathJax runs here, in `mathjax_engine.py`, and gives SVG. A page therefore needs no script and no font.
 """
 
-import atexit
-from concurrent.futures import ThreadPoolExecutor
+import json
+import subprocess
+import sys
 from functools import cache, lru_cache
 from html import escape
-from importlib.metadata import distribution
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nh3
-from py_mini_racer import JSEvalException, MiniRacer
 
-MATHJAX_FILES = ["loader", "core", "adaptors/liteDOM", "input/tex-full", "output/svg", "output/svg/fonts/tex"]
-TIMEOUT_SECONDS = 20
+from course_utils._input import InputError
+
 SVG_TAGS = {"mjx-container", "svg", "g", "path", "rect", "line", "polygon", "ellipse", "text", "title"}
 SVG_ATTRIBUTES = set(
     "display viewBox preserveAspectRatio width height transform d points x y x1 y1 x2 y2 cx cy rx ry fill stroke "
@@ -46,17 +45,13 @@ def typeset(formulas: tuple[Formula, ...]) -> list[str]:
     """Return safe HTML for each formula. A macro that one formula defines can be used by the later ones."""
     if not formulas:
         return []
-    # The engine refuses a time limit on a thread that has an event loop, such as the main thread in Jupyter.
-    with ThreadPoolExecutor(1) as other_thread:
-        drawings = other_thread.submit(_draw, formulas).result()
-    return [_as_html(formula, drawing) for formula, drawing in zip(formulas, drawings, strict=True)]
-
-
-def _draw(formulas: tuple[Formula, ...]) -> list[str]:
-    try:
-        return _engine().call("typeset", formulas, timeout_sec=TIMEOUT_SECONDS)
-    except JSEvalException:  # it took too long, so the formulas are shown as they were typed
-        return [""] * len(formulas)
+    engine = _engine()
+    print(json.dumps(formulas), file=engine.stdin, flush=True)
+    reply = engine.stdout.readline()
+    if not reply:
+        _engine.cache_clear()
+        raise InputError("MathJax has stopped, and its message is in the terminal. Run the command again.")
+    return [_as_html(formula, drawing) for formula, drawing in zip(formulas, json.loads(reply), strict=True)]
 
 
 def _as_html(formula: Formula, drawing: str) -> str:
@@ -76,13 +71,9 @@ def _as_html(formula: Formula, drawing: str) -> str:
 
 
 @cache
-def _engine() -> MiniRacer:
-    folder = Path(
-        str(distribution("sphinx-mathjax-offline").locate_file("sphinx-mathjax-offline/static/mathjax"))
+def _engine() -> Any:
+    """Start the engine once. It ends when we do, and Ctrl+C in the terminal does not reach it."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("mathjax_engine.py"))]
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
     )
-    engine = MiniRacer()
-    atexit.register(engine.close)
-    engine.eval("var global = globalThis, MathJax = {};")
-    for path in [*(folder / f"{name}.js" for name in MATHJAX_FILES), Path(__file__).with_suffix(".js")]:
-        engine.eval(f"{path.read_text('utf-8')};\nnull")
-    return engine

@@ -104,11 +104,10 @@ def _notes(standing: Standing) -> list[str]:
     notes = list(record.result.notes) if record.result else []
     n_files = len({file.digest for file in standing.files})
     if n_files > 1 and not standing.concern and not record.problem:
-        notes.append(
-            f"of {n_files} files, {'the one you chose' if record.choice else 'the newest with work'} counts"
-        )
+        which = "the one that you chose" if record.choice else "the newest one with answers"
+        notes.append(f"the student sent {n_files} files, and {which} counts")
     if earlier_file_did_better(standing):
-        notes.append("another of them earned more from the tests")
+        notes.append("another file earned more from the tests")
     if record.named_by == "Canvas" and "_LATE_" in record.file:
         notes.append("Canvas marks it late")
     if standing.people == []:

@@ -29,6 +29,8 @@ def summary(book: Gradebook, course: dict[str, list[Assignment]], in_detail: set
             details = _about_files(book, standings) + _about_answers(book, standings, course)
             details += _about_roster(book, assignment) + _about_feedback(book, assignment)
             lines += [f"  {line}" for line in details]
+    for copy in sorted(book.folder.path.glob("marks?*.csv")):
+        lines += ["", f"{copy} was not read. If it holds marks, let it replace marks.csv, and run status."]
     return [*lines, "", f"All the scores are in {book.folder.path / 'grades.csv'}."]
 
 
@@ -37,8 +39,10 @@ def changed_scores(before: dict[StudentInAssignment, float], book: Gradebook) ->
     after, changes = book.final_scores(), []
     for student, old_score in before.items():
         if after.get(student) != old_score:
-            now = f"is now {after[student]:g}" if student in after else "has no final score now"
-            changes.append(f"{student[1]} had {old_score:g} in {student[0]}, and {now}")
+            assignment, name, student_id = student
+            label = f"{name} ({student_id})" if student_id else name
+            now = f"is now {after[student]:g}" if student in after else "is no longer final"
+            changes.append(f"{label}, {assignment}: the score was {old_score:g}, and {now}")
     return _listed("These final scores have changed. The course site may still have the old ones", changes)
 
 
@@ -69,15 +73,6 @@ def _about_answers(
         lines.append(
             f"Answers that need a mark: {n_open}. Run: python course.py mark {shlex.quote(str(folder))}"
         )
-    overruled = [
-        f"{label_of(standing)}, {question.name}"
-        for standing in standings
-        for question in standing.questions
-        if not question.concern
-        and (points := book.marks.of(question).points) is not None
-        and points < question.points_from_tests
-    ]
-    lines += _listed("Your mark counts, although the tests now give more points", overruled)
     if groups := identical_answers(standings, course):
         lines.append(
             f"Answers that are identical to another student's or to the model answer: "
@@ -91,9 +86,15 @@ def _about_roster(book: Gradebook, assignment: str) -> list[str]:
     if roster is None:
         return []
     missing = missing_people(book, assignment)
-    lines = _listed("These students are on the roster, but have no file", [person.name for person in missing])
+    lines = _listed(
+        "These students are on the roster, but have no file", [person.label for person in missing]
+    )
     unmatched = [standing.counted.file for standing in standings if not standing.people]
-    lines += _listed("These files match nobody on the roster", unmatched)
+    lines += _listed(
+        "These files match nobody on the roster, or more than one person. If you named the folder yourself, "
+        "name it after the student's id, grade it again, and drop the old file",
+        unmatched,
+    )
     if unmatched and not any(person.full_name or person.site_id for person in roster.people):
         lines.append("The roster has no names. Export it again with the first and last names included.")
     if missing and roster.site == "Canvas":
@@ -114,7 +115,12 @@ def _about_roster(book: Gradebook, assignment: str) -> list[str]:
     )
     lines += _listed("These scores are final, but were left out of the upload", upload.left_out)
     lines += _listed("The upload replaces these scores, which the site already has", upload.replacing)
-    if roster.site == "Moodle":
+    if roster.site != "Moodle":
+        lines.append(
+            "If you have changed scores in this column on the site, export the roster again and give it as "
+            "--roster before you import. The upload then leaves your changes alone."
+        )
+    else:
         lines.append(
             "Moodle skips a row whose grade changed on the site after the worksheet was exported. If you have "
             "imported or changed grades since then, export the worksheet again and give it as --roster."

@@ -3,11 +3,12 @@
 from ...assignments import Assignment
 from ..gradebook import marks_sheet
 from ..gradebook.book import Gradebook
+from ..gradebook.outdated_marks import reopen_outdated_marks
 from ..sites.upload import upload_sheet
 from . import sheets
 from .feedback import write_feedback
 from .identical import identical_answers
-from .uploads import choose_scores, upload_name
+from .uploads import choose_scores, remember_scores, upload_name
 
 
 def update_reports(book: Gradebook, course: dict[str, list[Assignment]]) -> list[str]:
@@ -18,6 +19,7 @@ def update_reports(book: Gradebook, course: dict[str, list[Assignment]]) -> list
     folder = book.folder
     folder.check_sheets_are_ours()
     remarks = marks_sheet.read_edits(folder, book.marks)
+    reopen_outdated_marks(book)
     marks_sheet.write_sheet(folder, book.marks, book.standings)
     contents = {
         "grades.csv": sheets.grades_sheet(book),
@@ -26,7 +28,9 @@ def update_reports(book: Gradebook, course: dict[str, list[Assignment]]) -> list
     }
     for assignment, roster in book.rosters.items():
         if roster.column is not None:
-            contents[upload_name(assignment)] = upload_sheet(roster, choose_scores(book, assignment).scores)
+            scores = choose_scores(book, assignment).scores
+            remember_scores(book, assignment, scores)
+            contents[upload_name(assignment)] = upload_sheet(roster, scores)
     folder.replace_sheets(contents)
     write_feedback(book)
     return remarks

@@ -30,6 +30,12 @@ class Person:
     logins: tuple[str, ...]  # user names, student numbers and mail addresses
     groups: tuple[str, ...]  # the cells that may hold the name of the student's group
 
+    @property
+    def label(self) -> str:
+        """The name with an id or a login, which tells apart two students of the same name."""
+        identifier = self.site_id or next(iter(self.logins), self.name)
+        return self.name if identifier == self.name else f"{self.name} ({identifier})"
+
 
 class Roster:
     """The export `content`. `column` is the title of the column for the scores, if the instructor named one.

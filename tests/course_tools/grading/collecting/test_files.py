@@ -133,8 +133,8 @@ def test_late_work_counts_however_often_the_first_download_is_graded(course, fir
     course.download({first: HALF_RIGHT}, 5 + days_between, "submissions.zip")
     assert scores(course) == [("a", "2", "graded")]
     assert scores(course.download({late: RIGHT}, 5, "late.zip")) == [("a", "6", "graded")]
-    assert scores(course.download({first: HALF_RIGHT}, 0, "downloaded again.zip")) == [("a", "6", "graded")]
-    assert "of 2 files, the newest" in course.rows()[0]["notes"]
+    assert scores(course.download({first: HALF_RIGHT}, 5 + days_between)) == [("a", "6", "graded")]
+    assert "2 files, and the newest" in course.rows()[0]["notes"]
     assert sorted((row["score"], row["counts"]) for row in course.rows("submissions.csv")) == [
         ("2", "no"),
         ("6", "yes"),
@@ -262,4 +262,15 @@ def test_a_resubmission_with_a_blank_written_answer_does_not_silently_lose_its_m
     assert scores(course) == [("a", "9", "graded")]
     assert scores(course.download({"a/x.ipynb": RIGHT}, 1)) == [("a", "6", "to check")]
     assert "answered it in another file" in course.rows()[0]["status"]
-    assert "a had 9 in 01_double, and has no final score now" in capsys.readouterr().out
+    assert "a, 01_double: the score was 9, and is no longer final" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name_now", ["a/x.ipynb", "a/x (1).ipynb"])
+def test_an_earlier_file_that_comes_again_with_a_newer_date_is_a_question(course, name_now):
+    """Either the student has gone back to it, or copying the old download has reset its date."""
+    scores(course.download({"a/x.ipynb": RIGHT}, 5))
+    assert scores(course.download({"a/late.ipynb": HALF_RIGHT}, 3)) == [("a", "2", "graded")]
+    assert scores(course.download({name_now: RIGHT}, 1)) == [("a", "2", "to check")]
+    assert course.command("use", name_now) == 0
+    assert scores(course) == [("a", "6", "graded")]
+    assert scores(course.download({"a/late.ipynb": HALF_RIGHT}, 0)) == [("a", "6", "to check")]

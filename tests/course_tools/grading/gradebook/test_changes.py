@@ -199,3 +199,29 @@ def test_work_on_a_version_that_is_missing_from_the_history_is_not_final(course)
     history.write_bytes(complete_history)
     row = course.grades("--no-sandbox")["a"]
     assert (row["score"], row["max_score"], row["status"]) == ("11", "14", "graded")
+
+
+@pytest.mark.parametrize("paths", [["a/x.ipynb", "a/scan.pdf"], ["a_123_{}1_x.ipynb", "a_123_{}2_scan.pdf"]])
+def test_a_new_document_sends_the_marked_answers_back_to_the_marker(course, paths):
+    def status_with(pdf, attempt):
+        notebook, document = (path.format(attempt) for path in paths)
+        course.download({notebook: work(written="See the scan."), document: pdf})
+        return course.grades("--no-sandbox")["a"]["status"]
+
+    status_with("%PDF old", 90)
+    course.mark("1", "Too short.")
+    assert status_with("%PDF old", 90) == "graded"
+    expected = "to mark: w1 (its mark was 1, but the student has sent a new document since then)"
+    assert status_with("%PDF new", 91) == expected and course.rows("marks.csv")[0]["comment"] == "Too short."
+    course.mark("1")
+    assert status_with("%PDF new", 91) == status_with("%PDF old", 90) == "graded"
+
+
+def test_a_corrected_test_sends_a_marked_code_answer_back_to_the_marker(course):
+    course.download({"a/x.ipynb": work(WRONG)}).grades("--no-sandbox")
+    assert course.command("reopen", "a/x.ipynb", "q1") == 0
+    course.mark("3")
+    assert course.grades("--no-sandbox", "--timeout", "4")["a"]["status"] == "graded"
+    course.publish(edited(Q1_TEST, f"double({SECRET}), {2 * SECRET}", "double(2), 4"))
+    row = course.grades("--no-sandbox")["a"]
+    assert row["q1"] == "4" and "its mark was 3, but the tests now give 4 instead of 0" in row["status"]

@@ -86,11 +86,11 @@ def test_a_folder_of_format_2_opens_whole_and_can_be_graded_again(tmp_path, bubb
         "grade submissions.zip --out grades --timeout 30",
     ):
         assert main(command.split()) == 0
-        assert_same(rows(out / "grades.csv"), grades)
+        assert_same(rows(out / "grades.csv"), grades, ignored=["notes"])
         assert_same(rows(out / "submissions.csv"), files, ignored=["status"])
         assert_same(rows(out / "marks.csv"), marks, ignored=["answer"])
     assert main("grade project.zip --out grades --timeout 30".split()) == 0
-    assert_same(rows(out / "grades.csv"), grades)
+    assert_same(rows(out / "grades.csv"), grades, ignored=["notes"])
 
     pages = {row["file"]: (out / row["feedback"]).read_text("utf-8") for row in grades if row["feedback"]}
     assert all(row["comment"] in pages[row["file"]] for row in marks if row["file"] in pages)

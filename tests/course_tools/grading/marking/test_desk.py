@@ -177,3 +177,21 @@ def test_identical_answers_are_listed_but_cost_nothing(course):
         ("c", "yes"),
     ]
     assert not any("identical" in course.page(row) for row in course.rows())
+
+
+def test_a_correction_reaches_a_screen_that_is_already_open(course):
+    grade_answers(course, "a")
+    desk = open_desk(course)
+    solution = course.publish(lambda cells: cells[ASKS_W1].update(source="## W1 How? (3 points)"))
+    course.download({"b/x.ipynb": work(written="So.", solution=solution)}).grades("--no-sandbox")
+    enter(desk, "1", go="unmarked")
+    assert "W1 How?" in shown(desk, "rubric").text
+
+
+def test_a_comment_keeps_its_lines_and_its_mathematics_and_the_command_ends_cleanly(course):
+    grade_answers(course, "a")
+    desk = open_desk(course)
+    desk.act(desk.item.id, None, ["1", "First $x$.\nSecond."])
+    subprocess.run(course.process("status", course.out), check=True)
+    page = BeautifulSoup(course.page(course.rows()[0]), "html.parser")
+    assert page.select("p:has(mjx-container) br")

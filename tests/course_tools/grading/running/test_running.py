@@ -225,6 +225,7 @@ def test_feedback_reveals_nothing_and_runs_nothing(faulty_class):
     )
     assert "&lt;script&gt;" in pages["writer"] and grades["writer"]["status"] == "to mark: w1"
     assert "ran out of time" in pages["endless loop"] and "syntax error" in pages["syntax error"]
+    assert "could not be run" in pages["syntax error"] and "<i>not attempted" in pages["not attempted"]
 
 
 def test_characters_that_no_sheet_can_hold_do_not_stop_the_class(faulty_class):

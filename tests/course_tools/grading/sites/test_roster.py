@@ -63,8 +63,8 @@ def test_canvas_gets_one_grade_column_and_only_the_final_scores(course, capsys):
         '"Second, Student",102,s2,"B\nC",2\r\n'
     )
     said = " ".join(capsys.readouterr().out.split())
-    assert "have no file: Third, Student Absent, Student" in said and "the site has 'EX'" in said
-    assert "nobody on the roster: thirdstudent_999" in said and "Second, Student (1.00 becomes 2)" in said
+    assert "have no file: Third, Student (103) Absent, Student (106)" in said and "the site has 'EX'" in said
+    assert "drop the old file: thirdstudent_999" in said and "(102): 1.00 becomes 2" in said
     assert [row["score"] for row in course.rows() if row["status"] == "missing"] == ["", ""]
 
     by_mail = {"student second/x.ipynb": RIGHT, "S3/x.ipynb": HALF_RIGHT}
@@ -89,6 +89,18 @@ def test_each_assignment_has_its_own_upload_and_late_work_reaches_it(course, cap
     course.download({"two_LATE_102_903_x.ipynb": HALF_RIGHT}).grades("--no-sandbox")
     assert scores_by(course, "ID", "First (1)") == {"": "9", "101": "6", "102": "2"}
     assert scores_by(course, "ID", "Second (2)", "03_twice") == {"": "9", "102": "6"}
+
+
+def test_a_penalty_that_was_entered_on_the_site_is_not_undone(course, capsys):
+    export = "Student,ID,Section,Doubling (77)\nOne,101,A,{}\nTwo,102,A,{}\nThree,103,A,{}\n"
+    course.download({f"x_{n}_9{n}_x.ipynb": HALF_RIGHT for n in (101, 102, 103)})
+    assert course.run_with_roster(export.format("", "", "0")) == 0
+    course.download({"x_102_9999_x.ipynb": RIGHT})
+    assert course.run_with_roster(export.format("1.50", "2.00", "0")) == 0
+    assert scores_by(course, "ID", "Doubling (77)") == {"102": "6", "103": "2"}
+    assert (
+        "One (101): someone has entered 1.50 on the site, and the score here is 2" in capsys.readouterr().out
+    )
 
 
 @pytest.mark.parametrize("names", ["Student", "LastName,FirstName"])
