@@ -154,8 +154,22 @@ def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float,
     return moved
 
 
+def due_edges(edges: Array, weights: Array, number: int) -> Array:
+    """Return the edges to use in the epoch with this number.
+
+    After n epochs, an edge of weight w should have been used floor(n w) times. So it is due in each epoch
+    in which that count goes up. With w = 1/4, this is every fourth epoch.
+    """
+    return edges[np.floor((number + 1) * weights) > np.floor(number * weights)]
+
+
 def descend_by_sampling(
-    W: sparse.csr_array, start: Array, run_epoch: Callable[..., Array], n_negative: int, random_state: int
+    W: sparse.csr_array,
+    start: Array,
+    run_epoch: Callable[..., Array],
+    n_negative: int,
+    random_state: int,
+    choose_edges: Callable[..., Array] = due_edges,
 ) -> Array:
     """Run the epochs from the initial map, while the learning rate falls linearly from 1 to 0.
 
@@ -164,6 +178,7 @@ def descend_by_sampling(
 
     :param run_epoch: `epoch` with its a and b filled in, or its compiled version.
     :param n_negative: the number of negative samples (random points that repel) for each edge that is used.
+    :param choose_edges: `due_edges`, or its compiled version.
     """
     entries, random = W.tocoo(), np.random.default_rng(random_state)
     edges = np.column_stack([entries.row, entries.col]).astype(np.uint32)  # both (i, j) and (j, i)
@@ -171,11 +186,9 @@ def descend_by_sampling(
     n_epochs = 500 if len(start) <= 10_000 else 200  # as in umap-learn
     Y = start
     for number in progress("UMAP", range(n_epochs)):
-        # After n epochs, an edge of weight w should have been used floor(n w) times. So it is due in each
-        # epoch in which that count goes up. With w = 1/4, this is every fourth epoch.
-        due = np.flatnonzero(np.floor((number + 1) * weights) > np.floor(number * weights))
+        due = choose_edges(edges, weights, number)
         negative_samples = random.integers(len(Y), size=(len(due), n_negative), dtype=np.uint32)
-        Y = run_epoch(Y, edges.take(due, axis=0), negative_samples, 1 - number / n_epochs)
+        Y = run_epoch(Y, due, negative_samples, 1 - number / n_epochs)
     return Y.astype(float)
 
 
@@ -310,7 +323,9 @@ def fit(
     start = initialise(W, data.points, n_components, init, random_state)
     # 3. Move the points so that their similarities q in the map come close to those weights.
     a, b = kernel_shape(min_dist)
-    embedding = descend_by_sampling(W, start, fast_epoch(a, b), negative_sample_rate, random_state)
+    embedding = descend_by_sampling(
+        W, start, fast_epoch(a, b), negative_sample_rate, random_state, fast_due_edges
+    )
 
     # The steps saw each distinct row once. `expand` gives every copy of a row the same place.
     return UMAPResult(
@@ -328,6 +343,13 @@ def fast_epoch(a: float, b: float) -> Callable[..., Array]:
     from ._fast.umap_epoch import compiled_epoch  # imported here, because loading the compiler takes time
 
     return compiled_epoch(partial(attraction, a=a, b=b), partial(repulsion, a=a, b=b), MAX_STEP)
+
+
+def fast_due_edges(edges: Array, weights: Array, number: int) -> Array:
+    """The same as `due_edges`, compiled."""
+    from ._fast.umap_epoch import compiled_due_edges
+
+    return compiled_due_edges(edges, weights, number)
 
 
 def _prepare(

@@ -1,6 +1,6 @@
-"""`umap.epoch`, compiled.
+"""`umap.epoch` and `umap.due_edges`, compiled.
 
-The plain version computes all the moves from one map. This version takes one edge after another, so each
+The plain epoch computes all the moves from one map. This version takes one edge after another, so each
 edge sees the moves before it, as in umap-learn. The two agree when the learning rate is small.
 """
 
@@ -23,6 +23,19 @@ TABULATED_SQUARES = ((np.arange(TABLE_SIZE, dtype=np.int32) << DROPPED_BITS) + M
 )
 
 Force = Callable[[Array], Array]  # a function of the squared distance
+
+
+@njit(cache=True)
+def compiled_due_edges(edges: Array, weights: Array, number: int) -> Array:
+    """Return the edges that are due. Each edge is written down, but the next one overwrites it unless it is due.
+
+    That is quicker than an `if`, whose outcome the processor could not predict.
+    """
+    due, n_due = np.empty_like(edges), np.uint64(0)
+    for edge in range(len(edges)):
+        due[n_due, 0], due[n_due, 1] = edges[edge, 0], edges[edge, 1]
+        n_due += np.uint64(np.floor((number + 1) * weights[edge]) > np.floor(number * weights[edge]))
+    return due[:n_due]
 
 
 def compiled_epoch(attraction: Force, repulsion: Force, max_step: float) -> Callable[..., Array]:

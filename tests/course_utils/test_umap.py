@@ -91,6 +91,14 @@ def test_the_compiled_epoch_moves_the_points_as_the_plain_one_does(d, n_negative
     assert np.linalg.norm(compiled - plain) < 0.01 * np.linalg.norm(plain)  # its table has steps of 1%
 
 
+def test_the_compiled_choice_of_edges_is_the_plain_one():
+    random = np.random.default_rng(0)
+    edges, weights = random.integers(40, size=(200, 2), dtype=np.uint32), random.uniform(size=200).round(1)
+    for number in range(500):
+        expected = umap.due_edges(edges, weights, number)
+        np.testing.assert_array_equal(umap.fast_due_edges(edges, weights, number), expected)
+
+
 def test_edges_are_used_in_proportion_to_their_weights_while_the_learning_rate_falls():
     W = sparse.csr_array([[0, 1, 0.25], [1, 0, 0.1], [0.25, 0.1, 0]])
     uses, rates = np.zeros((3, 3)), []
