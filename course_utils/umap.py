@@ -68,7 +68,7 @@ def fuzzy_union(directed: sparse.csr_array) -> sparse.csr_array:
 
 def fuzzy_graph(points: Points, n_neighbors: int) -> sparse.csr_array:
     """Return the symmetric N x N weights W of the kNN graph. As in umap-learn, K counts the point itself."""
-    neighbors, squared_distances = points.nearest_others(n_neighbors - 1)
+    neighbors, squared_distances = points.approximate_nearest_others(n_neighbors - 1)
     distances = METRICS[points.metric].distance_from_squared(squared_distances)
     directed = graph(neighbors, memberships(distances))
     return fuzzy_union(directed)

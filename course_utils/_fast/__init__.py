@@ -3,6 +3,7 @@
 Each function here replaces a plain step, and the tests compare the two.
 
     search, tiles    exact nearest neighbours, in place of sorting all the distances
+    approximate      nearly all the nearest neighbours in a large table, in place of `search`
     pairwise         distances as matrix products, in place of a metric's plain formula
     weights          LLE's weights from a smaller system, in place of `lle.solve_weights`
     eigen            a few eigenvectors, in place of `numpy.linalg.eigh`

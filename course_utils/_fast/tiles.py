@@ -47,7 +47,7 @@ def search_in_tiles(points: Array, X: Array, k: int) -> tuple[Array, Array]:
                 squared[rows] = within[:, None] * unit * unit
             heaps = nearest[rows], squared[rows]
             _update_heaps(bounds, a_squared[rows], unit, points[rows], X, order[tile], *heaps)
-        _sort_heaps(nearest[rows], squared[rows])
+        sort_heaps(nearest[rows], squared[rows])
 
     blocks = [slice(start, start + TILE_ROWS) for start in range(0, len(points), TILE_ROWS)]
     list(in_threads("Neighbours", search_block, blocks))
@@ -90,13 +90,13 @@ def _update_heaps(
                     found[n_found] = j
                     n_found += flags[j]
         for j in found[:n_found]:
-            distance = _squared_distance(points, i, X, row_numbers[j])
+            distance = squared_distance(points, i, X, row_numbers[j])
             if _is_farther(squared[i, 0], nearest[i, 0], distance, row_numbers[j]):
-                _replace_top(nearest, squared, i, k, row_numbers[j], distance)
+                replace_top(nearest, squared, i, k, row_numbers[j], distance)
 
 
 @njit(cache=True, fastmath={"reassoc"})
-def _squared_distance(A: Array, i: int, B: Array, j: int) -> float:
+def squared_distance(A: Array, i: int, B: Array, j: int) -> float:
     total = 0.0
     for column in range(A.shape[1]):
         total += (A[i, column] - B[j, column]) ** 2
@@ -109,7 +109,7 @@ def _is_farther(distance: float, row: int, other_distance: float, other_row: int
 
 
 @njit(cache=True)
-def _replace_top(nearest: Array, squared: Array, i: int, size: int, row: int, distance: float) -> None:
+def replace_top(nearest: Array, squared: Array, i: int, size: int, row: int, distance: float) -> None:
     """Replace the top of heap i with a row, and move that row down until no child is farther than it is."""
     place = 0
     while 2 * place + 1 < size:
@@ -126,10 +126,10 @@ def _replace_top(nearest: Array, squared: Array, i: int, size: int, row: int, di
 
 
 @njit(cache=True, nogil=True)
-def _sort_heaps(nearest: Array, squared: Array) -> None:
+def sort_heaps(nearest: Array, squared: Array) -> None:
     """Turn each heap into a list with the nearest row first (heapsort)."""
     for i in range(len(nearest)):
         for size in range(nearest.shape[1] - 1, 0, -1):
             farthest = nearest[i, 0], squared[i, 0]
-            _replace_top(nearest, squared, i, size, nearest[i, size], squared[i, size])
+            replace_top(nearest, squared, i, size, nearest[i, size], squared[i, size])
             nearest[i, size], squared[i, size] = farthest

@@ -107,6 +107,10 @@ class Metric:
     #: An optional faster way to find, for each row of A, the k nearest rows of B and their squared distances.
     fast_search: Callable[[Array, Array, int], tuple[Array, Array]] | None = None
 
+    #: If the squared distance is a multiple of the Euclidean one between prepared rows, that multiple.
+    #: A large table can then use the approximate search.
+    multiple_of_euclidean: float | None = None
+
 
 def _squared_euclidean(A: Array, B: Array) -> Array:
     return cdist(A, B, "sqeuclidean")
@@ -148,6 +152,7 @@ METRICS = {
         squared_distances=_squared_euclidean,
         fast_blocks=pairwise.squared_euclidean_blocks,
         fast_search=search.nearest_euclidean,
+        multiple_of_euclidean=1,
     ),
     "cosine": Metric(
         squared_distances=_one_minus_cosine,
@@ -155,6 +160,7 @@ METRICS = {
         distance_from_squared=_unchanged,  # umap-learn uses 1 - cos itself, not its square root
         fast_blocks=pairwise.one_minus_cosine_blocks,
         fast_search=search.nearest_cosine,
+        multiple_of_euclidean=0.5,
     ),
     "precomputed": Metric(squared_distances=_squared_precomputed),
     "kl": Metric(

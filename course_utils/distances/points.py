@@ -19,6 +19,8 @@ from .._input.copies import Copies, find_copies, no_copies
 from .._input.distance_tables import as_distances, as_new_distances, refuse_distances_as_features
 from .metrics import METRICS, symmetric_metrics
 
+MAX_ROWS_FOR_EXACT_SEARCH = 10_000  # in `approximate_nearest_others`
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
@@ -72,11 +74,26 @@ class Points:
 
     def nearest_others(self, k: int) -> tuple[Array, Array]:
         """Like `nearest` for the points themselves, but no point is its own neighbour."""
-        nearest, squared = self.nearest(self.rows, k + 1)
-        is_other = nearest != np.arange(len(self))[:, None]
-        # A point with many copies may be missing from its own list. Then the last entry is dropped instead.
-        is_other[is_other.all(axis=1), -1] = False
-        return nearest[is_other].reshape(-1, k), squared[is_other].reshape(-1, k)
+        return _without_self(*self.nearest(self.rows, k + 1))
+
+    def approximate_nearest_others(self, k: int) -> tuple[Array, Array]:
+        """Like `nearest_others`, but for a large, wide table it is faster and misses about 1% of the neighbours."""
+        multiple = METRICS[self.metric].multiple_of_euclidean
+        is_wide = self.rows.shape[1] > search.MAX_COLUMNS_FOR_A_TREE
+        if not (multiple and is_wide and len(self) > MAX_ROWS_FOR_EXACT_SEARCH):
+            return self.nearest_others(k)
+        from .._fast.approximate import approximate_nearest  # loading the compiler takes time
+
+        nearest, squared = approximate_nearest(self.rows, k + 1)
+        return _without_self(nearest, multiple * squared)
+
+
+def _without_self(nearest: Array, squared: Array) -> tuple[Array, Array]:
+    """Remove each point from its own list of neighbours."""
+    is_other = nearest != np.arange(len(nearest))[:, None]
+    # A point with many copies may be missing from its own list. Then the last entry is dropped instead.
+    is_other[is_other.all(axis=1), -1] = False
+    return nearest[is_other].reshape(len(nearest), -1), squared[is_other].reshape(len(nearest), -1)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
