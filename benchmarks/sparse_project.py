@@ -27,7 +27,7 @@ def report(step):
 def run_project(path):
     matplotlib.use("agg")
     work = project.Project()
-    work.read(sparse.load_npz(path), features_are_rows=True)
+    work.read(path, features_are_rows=True)
     report("reading")
     work.add_labels()
     work.choose_columns()

@@ -67,7 +67,10 @@ def fuzzy_union(directed: sparse.csr_array) -> sparse.csr_array:
 
 
 def fuzzy_graph(points: Points, n_neighbors: int) -> sparse.csr_array:
-    """Return the symmetric N x N weights W of the kNN graph. As in umap-learn, K counts the point itself."""
+    """Return the symmetric N x N weights W of the kNN graph. As in umap-learn, K counts the point itself.
+
+    The neighbours are exact, except in a table of over 10,000 rows.
+    """
     neighbors, squared_distances = points.approximate_nearest_others(n_neighbors - 1)
     distances = METRICS[points.metric].distance_from_squared(squared_distances)
     directed = graph(neighbors, memberships(distances))

@@ -1,5 +1,6 @@
 """Check a sparse table of features without making it dense. Cells, texts and ratings often arrive like this."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from .settings import check_size
 from .types import Columns, Table
 
 MAX_CELLS_OF_A_SMALL_TABLE = 10_000_000
+MAX_SPARSE_ROWS = 2_000_000
 MAX_SPARSE_COLUMNS = 200_000
 MAX_SPARSE_CELLS = 5_000_000_000
 
@@ -68,9 +70,13 @@ def with_dense_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 def check_sparse_shape(shape: tuple[int, ...]) -> None:
     """Refuse a matrix that is too large for a DataFrame, in which each column is an object of its own."""
+    n_cells = math.prod(shape)
+    if n_cells <= MAX_CELLS_OF_A_SMALL_TABLE:
+        return
     advice = "Keep fewer rows or columns, for example by dropping those that are nearly empty."
-    check_size("A sparse table", shape[1], MAX_SPARSE_COLUMNS, advice, "columns")
-    check_size("A sparse table", shape[0] * shape[1], MAX_SPARSE_CELLS, advice, "cells, zeros included")
+    check_size("A sparse table", shape[0], MAX_SPARSE_ROWS, advice)
+    check_size("A sparse table", math.prod(shape[1:]), MAX_SPARSE_COLUMNS, advice, "columns")
+    check_size("A sparse table", n_cells, MAX_SPARSE_CELLS, advice, "cells, zeros included")
 
 
 def as_sparse_table(X: Table, name: str = "X") -> sparse.csr_array:

@@ -11,6 +11,7 @@ import scipy.io
 from scipy import sparse
 
 from .._input import InputError, check_size
+from .._input.sparse_tables import check_sparse_shape, table_of
 from .files import choose_part
 from .shape import default_name
 
@@ -19,7 +20,10 @@ MAX_CELLS = 150_000_000
 
 
 def read_array(path: Path, key: str | None) -> pd.DataFrame:
-    """Return the array as a table. In a stack of images, each image becomes a row."""
+    """Return the array as a table. In a stack of images, each image becomes a row.
+
+    A large sparse matrix becomes a table of sparse columns, which do not store their zeros.
+    """
     try:
         array = _load(path, key)
     except InputError:
@@ -29,14 +33,14 @@ def read_array(path: Path, key: str | None) -> pd.DataFrame:
             "this is not a complete array of numbers or text, and an array of Python objects is not read because "
             "it could run code. Save it again with np.save(path, X.astype(float)), or as a CSV file."
         ) from None
-    _check_number_of_cells(array.shape)
+    _check_size(array.shape, array.nnz if sparse.issparse(array) else None)
     if 0 in array.shape or not array.ndim or array.dtype.kind not in "biufUSV":
         raise InputError(
             f"it holds an array of type {array.dtype} and shape {array.shape}, which is not a table. "
             "Save an array of real numbers with one row per point."
         )
     if sparse.issparse(array):
-        array = array.toarray()
+        return table_of(array.reshape(array.shape[0], -1)).rename(columns=default_name)
     if array.dtype.names:
         return pd.DataFrame(array)
     if array.dtype.kind == "S":
@@ -48,7 +52,8 @@ def read_array(path: Path, key: str | None) -> pd.DataFrame:
 
 def _load(path: Path, key: str | None) -> Any:
     if ".mtx" in path.name.lower():
-        _check_number_of_cells(scipy.io.mminfo(path)[:2])
+        n_rows, n_columns, n_entries, layout, *_ = scipy.io.mminfo(path)
+        _check_size((n_rows, n_columns), n_entries if layout == "coordinate" else None)
         return scipy.io.mmread(path, spmatrix=False)
     if not zipfile.is_zipfile(path):
         return np.array(np.load(path, mmap_mode="r", allow_pickle=False))
@@ -57,5 +62,10 @@ def _load(path: Path, key: str | None) -> Any:
         return sparse.load_npz(path) if is_sparse else arrays[choose_part(list(arrays), key, "arrays")]
 
 
-def _check_number_of_cells(shape: tuple[int, ...]) -> None:
-    check_size("read_table", math.prod(shape), MAX_CELLS, "Save fewer rows or columns.", "cells")
+def _check_size(shape: tuple[int, ...], n_stored: int | None) -> None:
+    """Refuse an array that is too large. `n_stored` is the number of stored cells if it is sparse."""
+    if n_stored is None:
+        check_size("read_table", math.prod(shape), MAX_CELLS, "Save fewer rows or columns.", "cells")
+    else:
+        check_sparse_shape(shape)
+        check_size("read_table", n_stored, MAX_CELLS, "Save fewer rows or columns.", "stored cells")

@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from course_utils import read_table
+from course_utils import pca, read_table
 from course_utils.tables import read_with_lines
 
 ROWS = [[1.5, 2], [3, 4.25], [5, 7]]
@@ -482,7 +482,18 @@ def test_arrays_are_read_and_never_unpickled(read, tmp_path):
         with pytest.raises(ValueError, match=message):
             read_table(tmp_path / "two.npz", **options)
     with pytest.raises(ValueError, match="at most 150,000,000 cells"):
+        read("%%MatrixMarket matrix array real general\n90000 90000\n1\n", "huge.mtx")
+    with pytest.raises(ValueError, match="at most 5,000,000,000 cells, zeros included"):
         read("%%MatrixMarket matrix coordinate real general\n90000 90000 1\n1 1 1\n", "huge.mtx")
+
+
+@pytest.mark.parametrize("name, save", [("cells.npz", sparse.save_npz), ("cells.mtx", scipy.io.mmwrite)])
+def test_a_large_sparse_matrix_stays_sparse_until_pca(name, save, tmp_path):
+    matrix = sparse.random_array((30_000, 400), density=0.002, rng=0)
+    save(tmp_path / name, matrix)
+    table = read_table(tmp_path / name)
+    assert table.memory_usage().sum() < 1e6 and list(table.columns[:2]) == ["column 1", "column 2"]
+    np.testing.assert_allclose(pca.fit(table, 2).embedding, pca.fit(matrix, 2).embedding, atol=1e-9)
 
 
 @pytest.mark.parametrize(
