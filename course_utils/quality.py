@@ -48,7 +48,7 @@ def neighbors_kept(X: Table, Y: Table, n_neighbors: int | None = None, *, metric
     tied = np.flatnonzero(squared[:, -1] <= squared[:, K - 1] * (1 + 2 * TIE_TOLERANCE))
     if len(tied):
         n_kept[tied] = _ranks_of_rows(data.points, Y, in_map, tied).chance_within(K).sum(axis=1)
-    return float(n_kept.mean() / K)
+    return float(n_kept.sum() / in_map.size)
 
 
 def trustworthiness(X: Table, Y: Table, n_neighbors: int = 5, *, metric: str | None = None) -> float:
