@@ -24,7 +24,7 @@ def test_the_graph_is_umap_learns(metric):
 
 def mean_quality(embed):
     measure = quality.scorer(DIGITS)
-    return np.mean([[*measure(embed(seed)).values()] for seed in range(4)], axis=0)
+    return np.mean([[*measure(embed(seed)).values()] for seed in range(12)], axis=0)
 
 
 @pytest.fixture(scope="module")
