@@ -23,10 +23,13 @@ THOROUGH = (
     "tests/course_tools/publishing/test_distribution.py",
     "tests/course_tools/publishing/test_corrected_release.py",
     "tests/course_tools/grading/test_gradescope.py::test_its_two_scripts",
-    # These run the notebooks once more, on other data or as an earlier release had them.
+    # These run the notebooks once more: on other data, with other answers, or as an earlier release had them.
+    "tests/course_tools/assignments/test_assignments.py::test_an_untouched_exercise",
+    "tests/course_tools/assignments/test_assignments.py::test_broken_practice",
+    "tests/course_tools/assignments/test_assignments.py::test_solutions_earn",
     "tests/notebooks/test_lastfm_lectures.py",
     "tests/notebooks/test_released_notebooks.py::test_a_released",
-    "tests/course_tools/grading/gradebook/test_released.py::test_right_work",
+    "tests/course_tools/grading/gradebook/test_released.py",
 )
 
 # `picture` does the work outside the widget's callback, where an error cannot be swallowed.

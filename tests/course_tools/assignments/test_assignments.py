@@ -86,7 +86,9 @@ def test_solutions_earn_full_marks_and_blanks_none(tmp_path, bubblewrap):
         csv.writer(file).writerows([marks[0].keys(), *(row.values() for row in marks)])
     assert main(command) == 0
     found = [(row["assignment"], row["student"], row["score"], row["status"]) for row in sheet("grades.csv")]
-    assert found == [(name, *who, "graded") for name in WEEKLY for who in [("blank", "0"), ("solved", "50")]]
+    untouched = "to check: no question is answered, so this may be the wrong copy of the notebook"
+    expected = [("blank", "0", untouched), ("solved", "50", "graded")]
+    assert found == [(name, *row) for name in WEEKLY for row in expected]
 
 
 def names_in(cell):
@@ -203,7 +205,7 @@ def test_a_short_cut_loses_its_points_unless_the_assignment_of_its_day_allowed_i
     assert main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out")]) == 0
     with open(tmp_path / "out/grades.csv", encoding="utf-8-sig", newline="") as file:
         new, old = csv.DictReader(file)
-    assert (new["q2"], new["status"], old["q2"]) == ("0", "graded", "5")
+    assert (new["q2"], old["q2"]) == ("0", "5") and new["status"].startswith("to check: q2")
     assert "that the question does not allow" in (tmp_path / "out" / new["feedback"]).read_text("utf-8")
 
 
