@@ -81,13 +81,40 @@ def looks_like_distances(values: Array) -> bool:
     return long_distance > 0 and bool(is_symmetric or _filled_triangle(values))
 
 
-def refuse_distances_as_features(values: Array) -> None:
-    """Ask what the table is, if the user gave no metric and the table looks like distances."""
+def as_features_unless_distances(X: Table) -> Array:
+    """Like `as_table`, for a user who gave no metric. If the table looks like distances, ask what it is."""
+    try:
+        values = as_table(X)
+    except InputError:
+        if _looks_like_distances_with_empty_cells(X):
+            raise InputError(
+                "X looks like a table of distances, because it is square and its diagonal or one of its "
+                "triangles is empty. If it is, pass metric='precomputed'. To use its rows as features, "
+                "fill in the empty cells and pass metric='euclidean'."
+            ) from None
+        raise
     if looks_like_distances(values):
         raise InputError(
             "X looks like a table of distances, because it is square and has zeros on its diagonal. If it "
             "is, pass metric='precomputed'. To use its rows as features, pass metric='euclidean'."
         )
+    return values
+
+
+def _looks_like_distances_with_empty_cells(X: Table) -> bool:
+    """Return True if X has empty cells or dashes, and looks like distances once they are replaced by 0."""
+    if sparse.issparse(X):
+        return False
+    check_cell_count(X)
+    shape = cells_of(X).shape
+    if len(shape) != 2 or not shape[0] == shape[1] > 0:
+        return False
+    cells = cells_of(_empty_cells_as_nan(X))
+    is_empty = pd.isna(cells)
+    try:
+        return bool(is_empty.any()) and looks_like_distances(as_table(np.where(is_empty, 0, cells)))
+    except InputError:  # the table has another fault too, such as a word in a cell
+        return False
 
 
 def _empty_cells_as_nan(X: Table) -> Table:

@@ -19,7 +19,7 @@ explorers then accept its name. For example:
     "manhattan": Metric(squared_distances=lambda A, B: cdist(A, B, "cityblock") ** 2),
 
 Your function gets two arrays of rows. It must return the *squared* distance from each row of A to each row
-of B, and never NaN. If you also give `prepare_rows`, that function must return floats (not booleans).
+of B, as a finite number. If you also give `prepare_rows`, its result is converted to floats.
 `lle.fit_matlab`, `lle.sweep` and `explore.tastes` do not get the new metric, and `pca.fit` takes no metric.
 """
 
@@ -32,7 +32,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
 from .._fast import pairwise, search
-from .._input import Array, InputError, Table, as_counts, as_table, check_all_pairs
+from .._input import Array, InputError, Table, as_counts, as_table, check_all_pairs, check_choice
 from .._input.counts import RowKind, check_kind_of_rows, check_not_negative, kind_of_rows
 
 
@@ -145,6 +145,18 @@ def _as_probabilities(rows: Array, kind: RowKind) -> Array:
 def symmetric_metrics() -> list[str]:
     """The names of the metrics that every method accepts."""
     return [name for name, metric in METRICS.items() if metric.is_symmetric]
+
+
+def check_metric(name: str, value: str, *, allow_asymmetric: bool = False) -> None:
+    """Refuse a metric that is unknown, or that is not symmetric although the method needs that."""
+    choices = [*METRICS] if allow_asymmetric else symmetric_metrics()
+    if isinstance(value, str) and value in METRICS and value not in choices:
+        raise InputError(
+            f"{name}={value!r} cannot be used here, because it is not symmetric: the distance from a to b can "
+            f"differ from the distance from b to a. Use {' or '.join(map(repr, choices))}, or use lle.fit, "
+            "which accepts such a metric."
+        )
+    check_choice(name, value, *choices)
 
 
 METRICS = {

@@ -13,11 +13,11 @@ import numpy as np
 
 from .._fast import search
 from .._fast.pairwise import Blocks
-from .._input import Array, Columns, Table, as_new_points, as_table, check_choice, column_names, isolated_rows
+from .._input import Array, Columns, InputError, Table, as_new_points, as_table, column_names, isolated_rows
 from .._input.arrays import check_not_tiny
 from .._input.copies import Copies, find_copies, no_copies
-from .._input.distance_tables import as_distances, as_new_distances, refuse_distances_as_features
-from .metrics import METRICS, symmetric_metrics
+from .._input.distance_tables import as_distances, as_features_unless_distances, as_new_distances
+from .metrics import METRICS, check_metric
 
 MAX_ROWS_FOR_EXACT_SEARCH = 10_000  # in `approximate_nearest_others`
 
@@ -53,7 +53,7 @@ class Points:
 
     def exact_squared_distances(self) -> Array:
         """Like `squared_distances`, but by the metric's plain formula, which is slower and more precise."""
-        return METRICS[self.metric].squared_distances(self.rows, self.rows)
+        return self._by_plain_formula(self.rows)
 
     def squared_distance_blocks(self, queries: Array) -> Blocks:
         """Return a function that gives the squared distances from a slice of `queries` to all the points.
@@ -63,7 +63,23 @@ class Points:
         metric = METRICS[self.metric]
         if metric.fast_blocks:
             return metric.fast_blocks(queries, self.rows)
-        return lambda block: metric.squared_distances(queries[block], self.rows)
+        return lambda block: self._by_plain_formula(queries[block])
+
+    def _by_plain_formula(self, queries: Array) -> Array:
+        """Call the metric's `squared_distances`. A user may have written it, so check what it returns."""
+        squared = np.asarray(METRICS[self.metric].squared_distances(queries, self.rows), float)
+        if squared.shape != (len(queries), len(self)):
+            raise InputError(
+                f"The metric {self.metric!r} returned the shape {squared.shape} for {len(queries)} rows in A and "
+                f"{len(self)} in B. Its squared_distances(A, B) must return a number for each pair of rows."
+            )
+        if not np.isfinite(squared).all():
+            raise InputError(
+                f"The metric {self.metric!r} gave NaN or infinity as the distance between two rows. A common "
+                "cause is a division by 0 for a row that is constant or all zeros. Drop such rows, or make the "
+                "metric's squared_distances return a finite number for them."
+            )
+        return squared
 
     def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
         """For each row of `queries`, return the k nearest points (nearest first) and their squared distances."""
@@ -88,6 +104,17 @@ class Points:
         return _without_self(nearest, multiple * squared)
 
 
+def _as_prepared_rows(rows: Array, metric: str) -> Array:
+    """Return the result of a metric's `prepare_rows` as floats. A user may have written it, so check it."""
+    rows = np.ascontiguousarray(rows, float)
+    if not np.isfinite(rows).all():
+        raise InputError(
+            f"The metric {metric!r} turned row {np.argwhere(~np.isfinite(rows))[0, 0]} of X into NaN or "
+            "infinity. Drop such rows, or make the metric's prepare_rows return finite numbers for them."
+        )
+    return rows
+
+
 def _without_self(nearest: Array, squared: Array) -> tuple[Array, Array]:
     """Remove each point from its own list of neighbours."""
     is_other = nearest != np.arange(len(nearest))[:, None]
@@ -102,13 +129,15 @@ class PreparedData:
 
     points: Points
     copies: Copies
+    n_columns: int  #: in the table, before the metric prepared its rows
     columns: Columns = field(repr=False)  #: the table's column names, which new rows must have too
     prepare_rows: Callable[[Array], Array] = field(repr=False)  #: the metric's preparation, for new rows too
 
     def prepare_new_rows(self, X: Table) -> Array:
         """Check the input of a `transform`, and prepare it just as the fitted table was prepared."""
         if self.points.has_features:
-            new_rows = self.prepare_rows(as_new_points(X, self.points.rows.shape[1], self.columns))
+            values = as_new_points(X, self.n_columns, self.columns)
+            new_rows = _as_prepared_rows(self.prepare_rows(values), self.points.metric)
         else:
             distances = as_new_distances(X, self.copies.n_rows, self.columns)
             new_rows = self.copies.distinct(distances.T).T  # keep one column for each distinct point
@@ -149,17 +178,19 @@ def every_row(X: Table, metric: str | None = None, *, allow_asymmetric: bool = F
     if isinstance(X, PreparedData):
         return X
     name = "euclidean" if metric is None else metric
-    check_choice("metric", name, *(METRICS if allow_asymmetric else symmetric_metrics()))
-    values = as_distances(X) if name == "precomputed" else as_table(X)
+    check_metric("metric", name, allow_asymmetric=allow_asymmetric)
+    if metric is None:
+        values = as_features_unless_distances(X)
+    else:
+        values = as_distances(X) if metric == "precomputed" else as_table(X)
     chosen = METRICS[name]
     prepare_rows = chosen.choose_preparation(X, values) if chosen.choose_preparation else chosen.prepare_rows
-    rows = prepare_rows(values)
+    rows = _as_prepared_rows(prepare_rows(values), name)
     check_not_tiny(rows)
-    if metric is None:
-        refuse_distances_as_features(values)
     return PreparedData(
         points=Points(rows, name),
         copies=no_copies(len(rows)),
+        n_columns=values.shape[1],
         columns=column_names(X),
         prepare_rows=prepare_rows,
     )

@@ -8,7 +8,8 @@ import pandas as pd
 
 from .. import pca
 from .._input import Array, InputError, Table, as_points, check_choice, check_whole
-from ..distances import smooth, symmetric_metrics, unit_rows
+from ..distances import smooth, unit_rows
+from ..distances.metrics import check_metric
 from .printing import print_names
 
 MIN_FEATURES = 2
@@ -60,7 +61,7 @@ class Preprocessing:
     pca_first: int | None  #: the number of principal components to keep, or None to skip PCA
 
     def __post_init__(self) -> None:
-        check_choice("METRIC", self.metric, *symmetric_metrics())
+        check_metric("METRIC", self.metric)
         if self.pca_first is not None:
             check_whole("PCA_FIRST", self.pca_first, 2)
         if self.metric == "precomputed" and (self.scaling != "none" or self.pca_first):

@@ -6,7 +6,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 from samples import noise
 from scipy.spatial.distance import cdist
 
-from course_utils import eigenmaps, explore, isomap, lle, mds, methods, neighbors, quality, tsne, umap
+from course_utils import (
+    eigenmaps,
+    explore,
+    isomap,
+    kernel_pca,
+    lle,
+    mds,
+    methods,
+    neighbors,
+    quality,
+    tsne,
+    umap,
+)
 from course_utils.distances import METRICS, Metric, every_row
 from course_utils.project.scaling import Preprocessing
 
@@ -96,6 +108,39 @@ def test_the_project_takes_a_new_metric_but_not_after_pca(manhattan):
         Preprocessing(scaling="none", metric="manhattan", pca_first=5)
 
 
-def test_a_metric_that_is_not_symmetric_is_refused_where_symmetry_is_needed():
-    with pytest.raises(ValueError, match="metric must be .* but it is 'kl'"):
-        isomap.fit(abs(X), metric="kl")
+FITS = [mds.fit, kernel_pca.fit, isomap.fit, eigenmaps.fit, tsne.fit, tsne.fit_simple, umap.fit]
+
+
+@pytest.mark.parametrize("function", [*FITS, quality.scorer])
+def test_a_metric_that_is_not_symmetric_is_refused_for_that_reason(function):
+    with pytest.raises(
+        ValueError, match="metric='kl' cannot be used here, because it is not symmetric.*lle.fit"
+    ):
+        function(abs(X), metric="kl")
+
+
+@pytest.mark.parametrize("function", [*FITS, lle.fit, lambda X, metric: quality.scorer(X, metric=metric)(X)])
+@pytest.mark.parametrize(
+    ("metric", "message"),
+    [
+        (Metric(squared_distances=lambda A, B: cdist(A, B, "correlation")), "gave NaN or infinity"),
+        (Metric(squared_distances=lambda A, B: cdist(A, B)[0]), "returned the shape"),
+        (Metric(squared_distances=cdist, prepare_rows=lambda A: np.where(A, A, np.nan)), "turned row 82"),
+    ],
+)
+def test_a_faulty_metric_is_named(monkeypatch, function, metric, message):
+    monkeypatch.setitem(METRICS, "mine", metric)
+    with pytest.raises(ValueError, match=f"The metric 'mine' {message}"):
+        function(np.vstack([X, np.zeros(4)]), metric="mine")
+
+
+@pytest.mark.parametrize("fit", [mds.fit, isomap.fit, eigenmaps.fit, lle.fit, umap.fit])
+def test_a_metric_may_prepare_rows_as_booleans_and_drop_columns(monkeypatch, fit):
+    metric = Metric(
+        squared_distances=lambda A, B: cdist(A, B, "sqeuclidean"), prepare_rows=lambda A: A[:, 1:] > 0
+    )
+    monkeypatch.setitem(METRICS, "signs", metric)
+    table, new = noise(60, 30), noise(5, 30, seed=1)
+    result, expected = fit(table, metric="signs"), fit(table[:, 1:] > 0)
+    assert_allclose(result.embedding, expected.embedding, atol=1e-8)
+    assert_allclose(result.transform(new), expected.transform(new[:, 1:] > 0), atol=1e-8)

@@ -44,10 +44,24 @@ def in_float32(X):
 
 
 @every_function
-@pytest.mark.parametrize("table", [D, np.tril(D), in_float32(POINTS + 3)], ids=["full", "half", "float32"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        pytest.param(D, id="full"),
+        pytest.param(np.tril(D), id="half"),
+        pytest.param(in_float32(POINTS + 3), id="float32"),
+        pytest.param(np.where(IS_UPPER, np.nan, D), id="empty triangle"),
+        pytest.param(pd.DataFrame(np.where(IS_UPPER, D.astype(str), "-")), id="dashes"),
+    ],
+)
 def test_distances_without_a_metric_are_refused_with_both_choices(function, table):
     with pytest.raises(ValueError, match="metric='precomputed'.*metric='euclidean'"):
         function(table)
+
+
+def test_a_missing_value_in_a_square_table_of_features_is_still_located():
+    with pytest.raises(ValueError, match="missing value in row 0, column 0"):
+        mds.fit(np.where(IS_DIAGONAL, np.nan, noise(40, 40)))
 
 
 @pytest.mark.filterwarnings("error")
