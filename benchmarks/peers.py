@@ -1,9 +1,10 @@
-"""Time PCA, the spectral methods, UMAP and the quality measures beside the library that a student would use.
+"""Time PCA, the spectral methods, UMAP, t-SNE and the quality measures beside the library that a student would use.
 
-python benchmarks/peers.py [pca] [spectral] [umap] [umap-24000] [quality]
+python benchmarks/peers.py [pca] [spectral] [umap] [umap-24000] [tsne] [quality]
 
 Each line gives the processor time and the elapsed time, as the best of a few runs that take turns. To compare
 on one thread, set OMP_NUM_THREADS, OPENBLAS_NUM_THREADS, NUMBA_NUM_THREADS and RAYON_NUM_THREADS to 1.
+The t-SNE comparison needs `pip install scikit-learn-intelex`.
 Fashion-MNIST is read from the folder FASHION_MNIST, or from where Debian's dataset-fashion-mnist puts it.
 """
 
@@ -14,10 +15,11 @@ import numpy as np
 from fashion_data import fashion_pixels
 from scipy import sparse
 from sklearn import manifold
+from sklearn.datasets import make_s_curve
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.neighbors import kneighbors_graph
 
-from course_utils import eigenmaps, isomap, kernel_pca, mds, pca, quality, umap
+from course_utils import eigenmaps, isomap, kernel_pca, lle, mds, pca, quality, tsne, umap
 
 
 def timed(function):
@@ -61,6 +63,7 @@ def run_pca():
     for title, X in [
         ("60,000 x 784", fashion_pixels(60_000)),
         ("3,000 x 8,000 counts", simulated_counts(3000, 8000, 3000).log1p().toarray()),
+        ("the same, standardised", pca.standardize(simulated_counts(3000, 8000, 3000).log1p().toarray())),
         ("sparse 5,000 x 32,000 counts", simulated_counts(5000, 32_000, 2000).log1p()),
     ]:
         ours, theirs = compare(
@@ -88,12 +91,27 @@ def run_spectral():
         lambda: KernelPCA(2, kernel="rbf", gamma=gamma).fit_transform(X),
     )
     compare("MDS, 3,000 x 64", lambda: mds.fit(X), lambda: manifold.ClassicalMDS().fit(X), repeats=1)
+    compare(
+        "LLE, 3,000 x 64",
+        lambda: lle.fit(X, 12),
+        lambda: manifold.LocallyLinearEmbedding(n_neighbors=12, n_jobs=-1).fit(X),
+    )
+    curve, _ = make_s_curve(20_000, random_state=0)
+    compare(
+        "Eigenmaps, S-curve of 20,000",
+        lambda: eigenmaps.fit(curve, 12),
+        lambda: manifold.SpectralEmbedding(n_neighbors=13).fit(curve),
+    )
     X = fashion(6000)
     compare(
         "Eigenmaps, 6,000 x 64",
         lambda: eigenmaps.fit(X, 12),
         lambda: manifold.SpectralEmbedding(n_neighbors=13).fit(X),
     )
+
+
+def print_recall(X, maps):
+    print("  kNN recall: {:.3f} against {:.3f}".format(*(quality.neighbors_kept(X, Y) for Y in maps)))
 
 
 def compare_umap(X, repeats):
@@ -107,7 +125,7 @@ def compare_umap(X, repeats):
         lambda: UMAP(compatibility_layout=False).fit_transform(X),
         repeats,
     )
-    print("  kNN recall: {:.3f} against {:.3f}".format(*(quality.neighbors_kept(X, Y) for Y in maps)))
+    print_recall(X, maps)
 
 
 def run_umap():
@@ -116,7 +134,21 @@ def run_umap():
 
 def run_umap_24000():
     compare_umap(fashion(24_000), repeats=2)
-    compare_umap(fashion_pixels(24_000), repeats=1)
+    compare_umap(fashion_pixels(24_000), repeats=2)
+
+
+def run_tsne():
+    """Both take 750 steps. The peer is the t-SNE of scikit-learn-intelex, which only runs on x86 processors."""
+    from sklearnex.manifold import TSNE
+
+    for X in fashion(2000), fashion(12_000):
+        maps = compare(
+            f"t-SNE, {len(X):,} x 64",
+            lambda X=X: tsne.fit(X).embedding,
+            lambda X=X: TSNE(max_iter=750, random_state=0).fit_transform(X),
+            repeats=2,
+        )
+        print_recall(X, maps)
 
 
 def run_quality():
@@ -138,5 +170,5 @@ def run_quality():
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["pca", "spectral", "umap", "umap-24000", "quality"]:
+    for name in sys.argv[1:] or ["pca", "spectral", "umap", "umap-24000", "tsne", "quality"]:
         globals()[f"run_{name.replace('-', '_')}"]()

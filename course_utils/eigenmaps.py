@@ -27,15 +27,18 @@ def laplacian(W: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(W.sum(axis=1)) - W)
 
 
-def embed(W: sparse.csr_array, n_components: int = 2) -> tuple[Array, Array]:
+def embed(W: sparse.csr_array, n_components: int = 2, *, rough: bool = False) -> tuple[Array, Array]:
     """Solve L y = lambda D y, with y^T D y = 1. Return the embedding, and the d + 4 smallest eigenvalues.
 
     Solution 0 is constant and has the eigenvalue 0, so the embedding is made of solutions 1 to d.
     With v = D^(1/2) y, this is an ordinary eigenproblem for the normalised Laplacian D^(-1/2) L D^(-1/2).
+
+    `rough` is for UMAP's initial map. It saves time by computing fewer digits, and only d + 1 eigenvalues.
     """
     inverse_root = sparse.diags_array(W.sum(axis=1) ** -0.5)
     normalised = sparse.csr_array(inverse_root @ laplacian(W) @ inverse_root)
-    eigenvalues, vectors = bottom_eigenpairs_of_laplacian(normalised, n_components + 4)
+    count = n_components + (1 if rough else 4)
+    eigenvalues, vectors = bottom_eigenpairs_of_laplacian(normalised, count, rough)
     embedding = inverse_root @ vectors[:, 1 : n_components + 1]
     return fix_signs(embedding.T).T, np.maximum(eigenvalues, 0)
 

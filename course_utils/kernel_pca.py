@@ -6,11 +6,13 @@ to `mds.double_center`: straight lines, shortest paths, or distances in the kern
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from . import mds
 from ._fast.blocks import one_blas_thread
+from ._fast.in_place import apply_in_place, double_center_in_place
 from ._input import Array, InputError, Table, check_positive, warn
 from .distances import PreparedData
 
@@ -74,10 +76,11 @@ def fit(
     # 1. Turn the distances into similarities. As in PCA, every row counts, even if it is a copy.
     squared_distances = data.copies.expand_pairs(data.points.squared_distances())
     gamma = gamma or default_gamma(squared_distances)
-    kernel = gaussian_kernel(squared_distances, gamma)
+    # To save time and memory, each N x N matrix overwrites the one before it.
+    kernel = apply_in_place(partial(gaussian_kernel, gamma=gamma), squared_distances)
     _check_kernel(kernel, gamma)
     # 2. Apply classical MDS in the kernel's space. The Gram matrix is then H K H, the centred kernel.
-    gram = mds.double_center(squared_distances_from_kernel(kernel))
+    gram = double_center_in_place(apply_in_place(squared_distances_from_kernel, kernel))
     embedding = mds.embed(gram, n_components)
 
     return KernelPCAResult(embedding=embedding, gram=gram, data=data, gamma=gamma)

@@ -5,7 +5,7 @@
 3. Improve the map by stochastic gradient descent on the cross-entropy (`descend_by_sampling`). In each
    `epoch`, some of the edges pull their ends together, and random pairs of points push each other apart.
 
-`fit_simple` takes these steps in plain NumPy. `fit` takes the same steps, but its epoch is compiled.
+`fit_simple` takes these steps in plain NumPy. `fit` takes the same steps, but its descent is compiled.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from scipy.sparse.csgraph import connected_components
 
 from . import eigenmaps, mds
 from ._fast.blocks import in_threads, one_blas_thread, row_blocks
+from ._fast.in_place import apply_in_place
 from ._fast.progress import progress
 from ._input import Array, Table, check_between, check_choice, check_size, check_whole
 from .descent import pca_start
@@ -27,7 +28,9 @@ from .neighbors import graph
 
 MAX_ROWS = 150_000
 MAX_SIMPLE_ROWS = 3_000
+MAX_SMALL_ROWS = 10_000  # a larger table gets a rougher initial map and fewer epochs, which run on all cores
 MAX_EDGES = 5_000_000  # N x K
+N_EPOCHS, N_EPOCHS_IF_LARGE = 500, 200  # as in umap-learn
 NEGATIVE_SAMPLE_RATE = 5  # the number of random points that repel, for each edge that attracts
 MAX_STEP = 4  # the forces grow very large at short distances, so each step is clipped to this on each axis
 PLACEMENT_EPOCHS = 50  # the length of the descent in `transform`
@@ -73,7 +76,7 @@ def fuzzy_graph(points: Points, n_neighbors: int) -> sparse.csr_array:
     """
     neighbors, squared_distances = points.approximate_nearest_others(n_neighbors - 1)
     distances = METRICS[points.metric].distance_from_squared(squared_distances)
-    directed = graph(neighbors, memberships(distances))
+    directed = graph(neighbors, apply_in_place(memberships, distances))  # `memberships`, on all cores
     return fuzzy_union(directed)
 
 
@@ -85,7 +88,7 @@ def initialise(W: sparse.csr_array, points: Points, n_components: int, init: str
     if init == "random":
         Y = np.random.default_rng(random_state).uniform(size=(len(points), n_components))
     elif init == "spectral" and _has_spectral_embedding(W, n_components):
-        Y, _ = eigenmaps.embed(W, n_components)
+        Y, _ = eigenmaps.embed(W, n_components, rough=len(points) > MAX_SMALL_ROWS)
     else:
         Y = pca_start(mds.coordinates_of(points), n_components, random_state)
     # No force can separate two points that are in exactly the same place, so add a little noise.
@@ -186,12 +189,11 @@ def descend_by_sampling(
     entries, random = W.tocoo(), np.random.default_rng(random_state)
     edges = np.column_stack([entries.row, entries.col]).astype(np.uint32)  # both (i, j) and (j, i)
     weights = entries.data / entries.data.max()
-    n_epochs = 500 if len(start) <= 10_000 else 200  # as in umap-learn
     Y = start
-    for number in progress("UMAP", range(n_epochs)):
+    for number in progress("UMAP", range(N_EPOCHS)):
         due = choose_edges(edges, weights, number)
         negative_samples = random.integers(len(Y), size=(len(due), n_negative), dtype=np.uint32)
-        Y = run_epoch(Y, due, negative_samples, 1 - number / n_epochs)
+        Y = run_epoch(Y, due, negative_samples, 1 - number / N_EPOCHS)
     return Y.astype(float)
 
 
@@ -326,9 +328,7 @@ def fit(
     start = initialise(W, data.points, n_components, init, random_state)
     # 3. Move the points so that their similarities q in the map come close to those weights.
     a, b = kernel_shape(min_dist)
-    embedding = descend_by_sampling(
-        W, start, fast_epoch(a, b), negative_sample_rate, random_state, fast_due_edges
-    )
+    embedding = fast_descend_by_sampling(W, start, a, b, negative_sample_rate, random_state)
 
     # The steps saw each distinct row once. `expand` gives every copy of a row the same place.
     return UMAPResult(
@@ -339,6 +339,21 @@ def fit(
         negative_sample_rate=negative_sample_rate,
         data=data,
     )
+
+
+def fast_descend_by_sampling(
+    W: sparse.csr_array, start: Array, a: float, b: float, n_negative: int, random_state: int
+) -> Array:
+    """`descend_by_sampling`, compiled. A large map uses all the cores."""
+    if len(start) <= MAX_SMALL_ROWS:
+        return descend_by_sampling(W, start, fast_epoch(a, b), n_negative, random_state, fast_due_edges)
+    from ._fast.umap_parallel import descend_in_parallel
+
+    # The random pushes keep the points jittering, and a short descent leaves them little time to settle.
+    # So the learning rate falls faster than linearly here, which keeps more of each point's neighbours.
+    learning_rates = (1 - np.arange(N_EPOCHS_IF_LARGE) / N_EPOCHS_IF_LARGE) ** 3
+    forces = partial(attraction, a=a, b=b), partial(repulsion, a=a, b=b)
+    return descend_in_parallel(W, start, forces, MAX_STEP, learning_rates, n_negative, random_state)
 
 
 def fast_epoch(a: float, b: float) -> Callable[..., Array]:

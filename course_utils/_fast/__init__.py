@@ -8,11 +8,15 @@ Each function here replaces a plain step, and the tests compare the two.
     weights          LLE's weights from a smaller system, in place of `lle.solve_weights`
     eigen            a few eigenvectors, in place of `numpy.linalg.eigh`
     leading_axes     the first principal axes of a large or sparse table, in place of `pca.principal_axes`
+    sparse_gram      the part of that work that comes from columns which are mostly 0
+    in_place         steps that overwrite a large matrix, such as `mds.double_center`
     shortest_paths   Isomap's shortest paths, compiled, in place of `isomap.geodesic_distances`
     tsne_forces      t-SNE's attraction and repulsion, compiled, in place of `tsne.kl_gradient`
     grid             t-SNE's repulsion for large maps, by FFT
     umap_epoch       one epoch of UMAP, compiled, in place of `umap.epoch`
-    ranks            ranks of distances that may tie, for `quality`
+    umap_parallel    the descent of a large map on all cores, in place of `umap.descend_by_sampling`
+    ranks            umap_parallel    the descent of a large map on all cores, in place of `umap.descend_by_sampling`
+    ranks of distances that may tie, for `quality`
 
 `blocks`, `ordering` and `progress` are tools that these share.
 """

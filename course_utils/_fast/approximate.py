@@ -6,6 +6,8 @@ the true neighbours of a sample of the rows, and measure it. If the cells do not
 All random choices have a fixed seed, so the same table always gives the same result.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numba import njit
 from scipy import sparse
@@ -29,11 +31,13 @@ def approximate_nearest(X: Array, k: int) -> tuple[Array, Array]:
     """For each row of X, return about the k nearest rows (itself included), and their exact squared distances."""
     random = np.random.default_rng(0)
     sample = random.permutation(len(X))[:SAMPLE_ROWS]
-    true_neighbors, true_squared = nearest_euclidean(X[sample], X, k)
+    with ThreadPoolExecutor(1) as other_thread:  # it searches for the sample while this one makes the cells
+        exact_search = other_thread.submit(nearest_euclidean, X[sample], X, k)
+        rows = _in_float32(X, origin=np.median(X[sample], axis=0))
+        centers = _k_means(rows, int(np.sqrt(len(X))), random)
+        nearest_cells = _nearest_cells(rows, centers, int(MAX_SHARE_OF_CELLS * len(centers)))
+    true_neighbors, true_squared = exact_search.result()
 
-    rows = _in_float32(X, origin=np.median(X[sample], axis=0))
-    centers = _k_means(rows, int(np.sqrt(len(X))), random)
-    nearest_cells = _nearest_cells(rows, centers, int(MAX_SHARE_OF_CELLS * len(centers)))
     # Entry [i, j, c] says whether the true neighbour j of sample row i lies in that row's c-th nearest cell.
     is_in_cell = nearest_cells[true_neighbors, :1] == nearest_cells[sample, None, :]
     is_enough = is_in_cell.mean(axis=(0, 1)).cumsum() >= TARGET_RECALL
@@ -128,13 +132,21 @@ def _update_heaps(
                 farthest = squared[visitor, 0]
 
 
-@njit(cache=True, nogil=True)
 def _measure_and_sort(X: Array, nearest: Array) -> Array:
     """Sort each row of `nearest` in place by the exact squared distances, and return those."""
+
+    def of_block(block: slice) -> Array:
+        return _measure_and_sort_block(X[block], X, nearest[block])
+
+    return np.vstack([*in_threads("Distances", of_block, row_blocks(*X.shape))])
+
+
+@njit(cache=True, nogil=True)
+def _measure_and_sort_block(queries: Array, X: Array, nearest: Array) -> Array:
     candidates, squared = nearest.copy(), np.full(nearest.shape, np.inf)
-    for i in range(len(X)):
+    for i in range(len(queries)):
         for row in candidates[i]:
             if row >= 0:
-                replace_top(nearest, squared, i, nearest.shape[1], row, squared_distance(X, i, X, row))
+                replace_top(nearest, squared, i, nearest.shape[1], row, squared_distance(queries, i, X, row))
     sort_heaps(nearest, squared)
     return squared

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
+from threading import Lock
 from typing import ParamSpec, TypeVar
 
 import scipy.linalg  # noqa: F401  (loads the BLAS libraries, so that the controller finds them)
@@ -15,6 +16,8 @@ BLOCK_CELLS = 250_000  # 2 MB of float64, which stays in the processor's cache
 Result = TypeVar("Result")
 Parameters = ParamSpec("Parameters")
 _libraries = ThreadpoolController()
+# A slider can call us while a cell is running, and numba's thread pool cannot serve two callers at once.
+one_parallel_loop_at_a_time = Lock()
 
 
 def one_blas_thread(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

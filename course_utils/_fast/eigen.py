@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy.linalg
 from scipy import sparse
+from scipy.linalg.blas import dsymv
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from .._input import Array
@@ -13,6 +14,9 @@ from .ordering import order_by_neighborhood
 from .progress import progress
 
 MAX_DENSE_ROWS = 300  # up to here, a dense solver is quickest
+MAX_ROWS_IN_CACHE = 2_000  # a square matrix of this size has 32 MB
+TOLERANCE = 1e-10
+ROUGH_TOLERANCE = 1e-5  # for eigenvectors that only serve as an initial map
 MAX_FACTOR_CELLS = 30_000_000  # the largest LU factors that we are willing to store
 
 
@@ -37,13 +41,21 @@ def bottom_eigenpairs_of_cost_matrix(A: sparse.csr_array, count: int) -> tuple[A
     return values[order], vectors[:, order]
 
 
-def bottom_eigenpairs_of_laplacian(L: sparse.csr_array, count: int) -> tuple[Array, Array]:
-    """Return the smallest eigenvalues of a normalised Laplacian (all lie from 0 to 2), and their eigenvectors."""
+def bottom_eigenpairs_of_laplacian(
+    L: sparse.csr_array, count: int, rough: bool = False
+) -> tuple[Array, Array]:
+    """Return the smallest eigenvalues of a normalised Laplacian (all lie from 0 to 2), and their eigenvectors.
+
+    With `rough`, the eigenvectors may be correct to only two or three digits.
+    """
     N = L.shape[0]
     if N <= MAX_DENSE_ROWS or 10 * count > N:
         return scipy.linalg.eigh(L.toarray(), subset_by_index=(0, min(count, N) - 1))
     if _estimate_factor_cells(L) > 200 * N:  # the LU factors would be too large, so only multiply
-        vectors = _top_eigenvectors(lambda v: 2 * v - L @ v, N, count, basis_size=max(40, 3 * count))
+        basis_size, tolerance = (20, ROUGH_TOLERANCE) if rough else (40, TOLERANCE)
+        _, vectors = _lanczos(
+            lambda v: 2 * v - L @ v, N, count, max(basis_size, 3 * count), tolerance=tolerance
+        )
     else:
         vectors = _by_inverting(L + 1e-6 * sparse.eye_array(N), count)
     values = np.einsum("ij,ij->j", vectors, L @ vectors)
@@ -124,7 +136,7 @@ def _lanczos(
     count: int,
     basis_size: int,
     seed: int = 0,
-    tolerance: float = 1e-10,
+    tolerance: float = TOLERANCE,
 ) -> tuple[Array, Array]:
     """Return the top eigenvalues, in ascending order, and their eigenvectors, by the Lanczos method."""
     start = np.random.default_rng(seed).normal(size=N)  # fixed, so that the answer is repeatable
@@ -148,11 +160,16 @@ def _estimate_factor_cells(A: sparse.csr_array) -> int:
 
 def top_eigenpairs(B: Array, count: int) -> tuple[Array, Array]:
     """Return the largest eigenvalues of a dense symmetric matrix, in descending order, and their eigenvectors."""
-    N, largest_entry = len(B), abs(B).max()
+    N, largest_entry = len(B), max(B.max(), -B.min())
     if N <= MAX_DENSE_ROWS or 10 * count > N:
         values, vectors = scipy.linalg.eigh(B, subset_by_index=(N - count, N - 1))
         return values[::-1], vectors[:, ::-1]
-    _, vectors = top_eigenpairs_of_operator(lambda v: B @ v / largest_entry, N, count)
+
+    def multiply(v: Array) -> Array:
+        # A large matrix comes slowly from memory, and `dsymv` reads only one of its triangles.
+        return (dsymv(1, B.T, v) if N > MAX_ROWS_IN_CACHE else B @ v) / largest_entry
+
+    _, vectors = top_eigenpairs_of_operator(multiply, N, count)
     return np.einsum("ij,ij->j", vectors, B @ vectors), vectors
 
 

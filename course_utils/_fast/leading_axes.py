@@ -21,6 +21,8 @@ from .progress import progress
 MIN_BLOCK_SIZE = 512  # a matrix product is slow if it has fewer rows than this
 MAX_SIZE_FOR_FULL_SOLVER = 1_500  # for a larger matrix, the Lanczos method is quicker
 MAX_SIZE_FOR_SPARSE_PRODUCT = 300  # for a larger one, a sparse table is quicker to multiply by vectors
+MIN_WORK_FOR_SPARSE_COLUMNS = 5e10  # N x N x D; for less, loading the compiler does not pay
+MAX_FILL_OF_SPARSE_COLUMN = 0.2  # if more of a column's cells are not 0, a matrix product is quicker
 
 
 class CenteredTable:
@@ -38,7 +40,7 @@ class CenteredTable:
             self.shift = sum((X[rows] - X[0]).sum(axis=0) for rows in row_blocks(*X.shape)) / len(X)
         self.mean = self.origin + self.shift
 
-    def part(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
+    def part(self, rows: slice = slice(None), columns: slice | Array = slice(None)) -> Array:
         """Return these rows and columns of Xc as an ordinary array. By default, return all of it."""
         cells = self.X[rows, columns]
         centered = (cells.toarray() if sparse.issparse(cells) else cells) - self.origin[columns]
@@ -63,10 +65,29 @@ class CenteredTable:
     def smaller_product(self) -> Array:
         """Return the upper triangle of Xc^T Xc or of Xc Xc^T, whichever is smaller. It is summed in blocks."""
         N, D = self.shape
-        product = np.zeros((min(N, D), min(N, D)), order="F")
-        for block in progress("Covariance", row_blocks(max(N, D), min(N, D), MIN_BLOCK_SIZE)):
-            part = self.part(rows=block) if D <= N else self.part(columns=block)
-            product = dsyrk(1, part.T, beta=1, c=product, trans=D > N, overwrite_c=True)
+        if D > N:
+            return self._gram_matrix()
+        product = np.zeros((D, D), order="F")
+        for rows in progress("Covariance", row_blocks(N, D, MIN_BLOCK_SIZE)):
+            product = dsyrk(1, self.part(rows).T, beta=1, c=product, overwrite_c=True)
+        return product
+
+    def _gram_matrix(self) -> Array:
+        """Return the upper triangle of Xc Xc^T. In a large table, the columns that are mostly 0 take a short cut."""
+        N, D = self.shape
+        is_sparse_column = np.zeros(D, bool)
+        if not sparse.issparse(self.X) and N * N * D >= MIN_WORK_FOR_SPARSE_COLUMNS:
+            is_sparse_column = np.count_nonzero(self.X, axis=0) <= MAX_FILL_OF_SPARSE_COLUMN * N
+        if is_sparse_column.any():
+            from .sparse_gram import gram_of_sparse_columns  # loading the compiler takes time
+
+            product = gram_of_sparse_columns(self.X, is_sparse_column)
+        else:
+            product = np.zeros((N, N), order="F")
+        others = np.flatnonzero(~is_sparse_column)
+        for block in progress("Covariance", row_blocks(len(others), N, MIN_BLOCK_SIZE)):
+            part = self.part(columns=others[block] if is_sparse_column.any() else block)  # a slice is quicker
+            product = dsyrk(1, part.T, beta=1, c=product, trans=True, overwrite_c=True)
         return product
 
 

@@ -12,7 +12,6 @@ Each point's sums are added up by a single thread, so the result does not depend
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from scipy import sparse
 
 from .._input import Array
 from . import grid
-from .blocks import n_threads
+from .blocks import n_threads, one_parallel_loop_at_a_time
 
 Coordinates = tuple[Array, ...]  # one contiguous array per axis, so that the CPU can take many points at once
 Forces = tuple[Array, Array, Array]  # each point's attraction, repulsion and sum of t
@@ -30,8 +29,6 @@ MAX_DENSE_POINTS = 1_200  # up to here, reading all of P in order is quicker tha
 MAX_EXACT_POINTS = 3_000  # up to here the grid is never used
 
 compiled = partial(njit, cache=True, fastmath=True, error_model="numpy")
-# A slider can call us while a cell is running, and numba's thread pool cannot serve two callers at once.
-_one_call_at_a_time = Lock()
 
 
 @compiled()
@@ -107,7 +104,7 @@ def forces_within_map(P: sparse.csr_array, dtype: type) -> Callable[[Array], For
         elif may_use_grid and grid.is_cheaper(axes):
             attraction, repulsion, t_sums = grid.forces(axes, pairs, threads)
         else:
-            with _one_call_at_a_time:
+            with one_parallel_loop_at_a_time:
                 attraction, repulsion, t_sums = _exact_forces(axes, axes, True, *pairs)
         return attraction[:, : len(axes)], repulsion[:, : len(axes)], t_sums
 
@@ -119,7 +116,7 @@ def forces_from_fixed_map(P: sparse.csr_array, fixed: Array) -> Callable[[Array]
     edges, fixed_axes = _edges(P), _axes(fixed)
 
     def forces(Y: Array) -> Forces:
-        with _one_call_at_a_time:
+        with one_parallel_loop_at_a_time:
             attraction, repulsion, t_sums = _exact_forces(_axes(Y), fixed_axes, False, *edges)
         return attraction[:, : len(fixed_axes)], repulsion[:, : len(fixed_axes)], t_sums
 

@@ -38,10 +38,14 @@ def compiled_due_edges(edges: Array, weights: Array, number: int) -> Array:
     return due[:n_due]
 
 
+def tabulate(force: Force) -> Array:
+    """Return the table in which the compiled loops look up this force."""
+    return force(TABULATED_SQUARES.astype(float)).astype(np.float32)
+
+
 def compiled_epoch(attraction: Force, repulsion: Force, max_step: float) -> Callable[..., Array]:
     """Return a function `epoch(Y, edges, negative_samples, learning_rate)` for these two forces."""
-    pulls = attraction(TABULATED_SQUARES.astype(float)).astype(np.float32)
-    pushes = repulsion(TABULATED_SQUARES.astype(float)).astype(np.float32)
+    pulls, pushes = tabulate(attraction), tabulate(repulsion)
 
     def epoch(Y: Array, edges: Array, negative_samples: Array, learning_rate: float) -> Array:
         # The compiled loop always works with three axes. An axis that the map does not have stays 0.

@@ -70,6 +70,8 @@ class Copies:
 
     def expand_pairs(self, matrix: Array) -> Array:
         """Like `expand`, for a matrix that has both a row and a column for each distinct row."""
+        if len(self.first_rows) == self.n_rows:  # there are no copies, so save the time to copy the matrix
+            return matrix
         return matrix[np.ix_(self.copy_of, self.copy_of)]
 
     def distinct(self, values: Array) -> Array:

@@ -220,3 +220,12 @@ def test_new_sparse_rows_must_have_the_fitted_columns():
 def test_distances_are_sent_to_mds(form):
     with pytest.warns(DataWarning, match="mds.fit"):
         pca.fit(form(cdist(cloud(), cloud())), 2)
+
+
+@pytest.mark.parametrize("n_filled_columns", [0, 700])
+def test_columns_that_are_mostly_zero_give_the_same_by_their_short_cut(n_filled_columns, monkeypatch):
+    monkeypatch.setattr("course_utils._fast.leading_axes.MIN_WORK_FOR_SPARSE_COLUMNS", 0)
+    X = noise(600, 1500) * (noise(600, 1500, 1) > 1.3) * 3
+    X[:, : 2 * n_filled_columns : 2] = counts(600, 700)[:, :n_filled_columns]
+    shifted = X + 1e15 * ((np.arange(1500) == 0) & (n_filled_columns > 0))
+    assert_is_the_svd(pca.fit(shifted, 8), X)

@@ -1,5 +1,8 @@
 """UMAP against umap-learn, its forces against its costs, and t-SNE's exaggeration against its limit."""
 
+from functools import partial
+
+import numba
 import numpy as np
 import pytest
 import scipy.linalg
@@ -9,7 +12,9 @@ from scipy.spatial.distance import cdist
 from umap import UMAP
 from umap.umap_ import find_ab_params
 
-from course_utils import datasets, quality, tsne, umap
+from course_utils import datasets, eigenmaps, quality, tsne, umap
+from course_utils._fast.umap_parallel import descend_in_parallel
+from course_utils.distances import Points
 
 DIGITS = datasets.mnist(1000)[0]
 pytestmark = pytest.mark.filterwarnings("ignore:(n_jobs value|using precomputed)")
@@ -30,6 +35,14 @@ def mean_quality(embed):
 @pytest.fixture(scope="module")
 def quality_of_umap_learn():
     return mean_quality(lambda seed: UMAP(random_state=seed).fit_transform(DIGITS))
+
+
+def test_the_steps_for_a_large_table_keep_as_many_neighbours_as_umap_learn(
+    quality_of_umap_learn, monkeypatch
+):
+    monkeypatch.setattr(umap, "MAX_SMALL_ROWS", 0)
+    ours = mean_quality(lambda seed: umap.fit(DIGITS, random_state=seed).embedding)
+    assert (ours > quality_of_umap_learn - [0.01, 0.01, 0.03]).all()
 
 
 @pytest.mark.parametrize("fit", [umap.fit, umap.fit_simple])
@@ -89,6 +102,51 @@ def test_the_compiled_epoch_moves_the_points_as_the_plain_one_does(d, n_negative
     plain = umap.epoch(Y, edges, negative_samples, 1e-4, a, b) - Y
     compiled = umap.fast_epoch(a, b)(Y, edges, negative_samples, 1e-4) - Y
     assert np.linalg.norm(compiled - plain) < 0.01 * np.linalg.norm(plain)  # its table has steps of 1%
+
+
+def graph_and_forces(n):
+    a, b = umap.kernel_shape(0.1)
+    W = umap.fuzzy_graph(Points(DIGITS[:n]), 8)
+    return W, (partial(umap.attraction, a=a, b=b), partial(umap.repulsion, a=a, b=b))
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+@pytest.mark.parametrize("number", [0, 6])
+def test_the_parallel_descent_pulls_as_the_plain_epoch_does(d, number):
+    (W, forces), Y = graph_and_forces(600), noise(600, d)
+    rates = np.eye(number + 1)[-1] / 2  # only the epoch with this number moves the points
+    due = umap.due_edges(np.column_stack(W.tocoo().coords), W.data, number)
+    plain = umap.epoch(Y, due, np.empty((len(due), 0), int), 0.5, *umap.kernel_shape(0.1)) - Y
+    parallel = descend_in_parallel(W, Y, forces, umap.MAX_STEP, rates, 0, 0) - Y
+    assert np.linalg.norm(parallel - plain) < 0.01 * np.linalg.norm(plain)
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_the_parallel_descent_pushes_as_the_plain_epoch_does_on_average(d):
+    """If every point is a negative sample of every edge, the plain epoch gives the mean push exactly."""
+    (W, forces), Y = graph_and_forces(300), noise(300, d)
+    due = umap.due_edges(np.column_stack(W.tocoo().coords), W.data, 0)
+    every_point = np.tile(np.arange(300), (len(due), 1))
+    plain = umap.epoch(Y, due, every_point, 1, *umap.kernel_shape(0.1)) - Y
+    maps = [descend_in_parallel(W, Y, forces, umap.MAX_STEP, np.ones(1), 300, seed) for seed in range(300)]
+    assert np.linalg.norm(np.mean(maps, axis=0) - Y - plain) < 0.02 * np.linalg.norm(plain)
+
+
+def test_the_parallel_descent_is_the_same_on_one_thread_and_leaves_its_start_unchanged():
+    (W, forces), Y = graph_and_forces(1000), noise(1000, 1).astype(np.float32)
+    descend = partial(descend_in_parallel, W, Y, forces, umap.MAX_STEP, np.ones(20), 5, 0)
+    on_all_threads, n_threads = descend(), numba.get_num_threads()
+    numba.set_num_threads(1)
+    try:
+        np.testing.assert_array_equal(descend(), on_all_threads)
+    finally:
+        numba.set_num_threads(n_threads)
+
+
+def test_the_rough_initial_map_is_nearly_the_exact_one():
+    W = umap.fuzzy_graph(Points(noise(2000, 8) * np.geomspace(2, 1, 8)), 15)
+    rough, exact = eigenmaps.embed(W, 2, rough=True)[0], eigenmaps.embed(W, 2)[0]
+    assert scipy.linalg.subspace_angles(rough, exact).max() < 0.01
 
 
 def test_the_compiled_choice_of_edges_is_the_plain_one():

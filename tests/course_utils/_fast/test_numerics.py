@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from samples import blobs, noise
 from scipy.spatial.distance import cdist
 
-from course_utils import affinities, datasets, forces, neighbors, quality, tsne
-from course_utils._fast import grid, search, tiles, tsne_forces
+from course_utils import affinities, datasets, forces, mds, neighbors, quality, tsne
+from course_utils._fast import eigen, grid, in_place, search, tiles, tsne_forces
 
 TABLES = {
     "noise": noise(400, 30),
@@ -87,3 +87,15 @@ def test_a_map_made_on_the_grid_is_as_good_as_the_exact_one(monkeypatch):
 def test_more_neighbors_than_rows_are_refused():
     with pytest.raises(ValueError, match="k must be .* from 1 to 9"):
         neighbors.search(noise(3, 2), noise(9, 2), 10)
+
+
+def test_the_steps_that_overwrite_a_matrix_give_what_the_plain_ones_give():
+    matrix = np.random.default_rng(0).uniform(size=(700, 700))  # large enough for several blocks
+    np.testing.assert_array_equal(in_place.apply_in_place(np.sqrt, matrix.copy()), np.sqrt(matrix))
+    np.testing.assert_array_equal(in_place.double_center_in_place(matrix.copy()), mds.double_center(matrix))
+
+
+def test_reading_one_triangle_gives_the_same_eigenvalues(monkeypatch):
+    monkeypatch.setattr(eigen, "MAX_ROWS_IN_CACHE", 0)
+    B = np.cov(np.random.default_rng(0).normal(size=(400, 30)))
+    np.testing.assert_allclose(eigen.top_eigenpairs(B, 3)[0], np.linalg.eigvalsh(B)[:-4:-1])
