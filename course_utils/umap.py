@@ -351,7 +351,8 @@ def fast_descend_by_sampling(
 
     # The random pushes keep the points jittering, and a short descent leaves them little time to settle.
     # So the learning rate falls faster than linearly here, which keeps more of each point's neighbours.
-    learning_rates = (1 - np.arange(N_EPOCHS_IF_LARGE) / N_EPOCHS_IF_LARGE) ** 3
+    # It starts at 0.5, because the momentum of this descent doubles the distance that a steady force covers.
+    learning_rates = 0.5 * (1 - np.arange(N_EPOCHS_IF_LARGE) / N_EPOCHS_IF_LARGE) ** 3
     forces = partial(attraction, a=a, b=b), partial(repulsion, a=a, b=b)
     return descend_in_parallel(W, start, forces, MAX_STEP, learning_rates, n_negative, random_state)
 

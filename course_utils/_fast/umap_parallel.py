@@ -9,6 +9,8 @@ depend on the number of threads. Two things are arranged differently, to the sam
 - Every point gets the same number of negative samples, and their pushes are scaled to the number that the
   point should have had. The samples come from a shuffled list of the points: for a random offset, point i
   takes entry i + offset. The processor can then read and handle many points at once.
+
+When all the points move at once, neighbours can jump past each other. Momentum damps that oscillation.
 """
 
 from typing import Any
@@ -23,6 +25,7 @@ from .progress import progress
 from .umap_epoch import DROPPED_BITS, Force, tabulate
 
 POINTS_PER_BLOCK = 256
+MOMENTUM = 0.5
 Coordinates = tuple[Array, ...]  # one contiguous array per axis
 
 
@@ -43,6 +46,7 @@ def descend_in_parallel(
     n_samples = int(np.ceil(n_negative * weights.sum() / N))  # as many as the average point should have
     shuffled = np.resize(random.permutation(N), N + POINTS_PER_BLOCK)  # it goes round to its start again
     Y = np.array(start.T, np.float32, order="C")
+    velocity = np.zeros_like(Y)
     for number, rate in enumerate(progress("UMAP", learning_rates.astype(np.float32))):
         offsets = random.integers(N, size=n_samples)
         samples = tuple(Y.take(shuffled, axis=1))
@@ -50,7 +54,8 @@ def descend_in_parallel(
             moves = _moves(
                 tuple(Y), graph, number, samples, offsets, n_negative, tables, np.float32(max_step)
             )
-        Y += rate * moves
+        velocity = MOMENTUM * velocity + rate * moves
+        Y += velocity
     return np.ascontiguousarray(Y.T, float)
 
 

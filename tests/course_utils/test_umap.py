@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from umap import UMAP
 from umap.umap_ import find_ab_params
 
-from course_utils import datasets, eigenmaps, quality, tsne, umap
+from course_utils import datasets, eigenmaps, neighbors, quality, tsne, umap
 from course_utils._fast.umap_parallel import descend_in_parallel
 from course_utils.distances import Points
 
@@ -193,3 +193,11 @@ def test_strong_exaggeration_turns_tsne_into_the_laplacians_eigenvectors():
     P = fitted.affinities.toarray()
     bottom = np.linalg.eigh(np.diag(P.sum(axis=1)) - P)[1][:, 1:3]
     assert scipy.linalg.subspace_angles(fitted.embedding, bottom).max() < 0.05
+
+
+def test_a_large_table_is_mapped_the_same_twice_and_keeps_its_groups_apart():
+    group = np.arange(10_500) % 3
+    X = noise(10_500, 12) + 30 * np.eye(12)[group]
+    Y = umap.fit(X).embedding
+    assert (Y == umap.fit(X).embedding).all()
+    assert (group[neighbors.nearest_neighbors(Y, 1)[:, 0]] == group).all()
