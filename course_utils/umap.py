@@ -28,9 +28,8 @@ from .neighbors import graph
 
 MAX_ROWS = 150_000
 MAX_SIMPLE_ROWS = 3_000
-MAX_SMALL_ROWS = 10_000  # a larger table gets a rougher initial map and fewer epochs, which run on all cores
+MAX_SMALL_ROWS = 1_500  # a larger table gets a rougher initial map, and a descent that runs on all cores
 MAX_EDGES = 5_000_000  # N x K
-N_EPOCHS, N_EPOCHS_IF_LARGE = 500, 200  # as in umap-learn
 NEGATIVE_SAMPLE_RATE = 5  # the number of random points that repel, for each edge that attracts
 MAX_STEP = 4  # the forces grow very large at short distances, so each step is clipped to this on each axis
 PLACEMENT_EPOCHS = 50  # the length of the descent in `transform`
@@ -169,6 +168,11 @@ def due_edges(edges: Array, weights: Array, number: int) -> Array:
     return edges[np.floor((number + 1) * weights) > np.floor(number * weights)]
 
 
+def number_of_epochs(n_points: int) -> int:
+    """Return the length of the descent, which is the same as in umap-learn."""
+    return 500 if n_points <= 10_000 else 200
+
+
 def descend_by_sampling(
     W: sparse.csr_array,
     start: Array,
@@ -189,11 +193,11 @@ def descend_by_sampling(
     entries, random = W.tocoo(), np.random.default_rng(random_state)
     edges = np.column_stack([entries.row, entries.col]).astype(np.uint32)  # both (i, j) and (j, i)
     weights = entries.data / entries.data.max()
-    Y = start
-    for number in progress("UMAP", range(N_EPOCHS)):
+    Y, n_epochs = start, number_of_epochs(len(start))
+    for number in progress("UMAP", range(n_epochs)):
         due = choose_edges(edges, weights, number)
         negative_samples = random.integers(len(Y), size=(len(due), n_negative), dtype=np.uint32)
-        Y = run_epoch(Y, due, negative_samples, 1 - number / N_EPOCHS)
+        Y = run_epoch(Y, due, negative_samples, 1 - number / n_epochs)
     return Y.astype(float)
 
 
@@ -344,15 +348,15 @@ def fit(
 def fast_descend_by_sampling(
     W: sparse.csr_array, start: Array, a: float, b: float, n_negative: int, random_state: int
 ) -> Array:
-    """`descend_by_sampling`, compiled. A large map uses all the cores."""
+    """`descend_by_sampling`, compiled. In a large map, all the points move at once, on all the cores."""
     if len(start) <= MAX_SMALL_ROWS:
         return descend_by_sampling(W, start, fast_epoch(a, b), n_negative, random_state, fast_due_edges)
     from ._fast.umap_parallel import descend_in_parallel
 
-    # The random pushes keep the points jittering, and a short descent leaves them little time to settle.
-    # So the learning rate falls faster than linearly here, which keeps more of each point's neighbours.
+    # The random pushes keep the points jittering. Here the learning rate falls faster than linearly, so the
+    # points have more time to settle beside their neighbours.
     # It starts at 0.5, because the momentum of this descent doubles the distance that a steady force covers.
-    learning_rates = 0.5 * (1 - np.arange(N_EPOCHS_IF_LARGE) / N_EPOCHS_IF_LARGE) ** 3
+    learning_rates = 0.5 * np.linspace(1, 0, number_of_epochs(len(start)), endpoint=False) ** 3
     forces = partial(attraction, a=a, b=b), partial(repulsion, a=a, b=b)
     return descend_in_parallel(W, start, forces, MAX_STEP, learning_rates, n_negative, random_state)
 
