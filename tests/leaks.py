@@ -33,7 +33,8 @@ def text_of(name, content):
 
 
 def assert_no_leak(files):
-    assert not [name for name in files if re.search("(solutions|grading|publishing)/", name)]
+    private_folders = {"solutions", "assignments", "grading", "publishing"}
+    assert not [name for name in files if private_folders.intersection(name.split("/")[:-1])]
     prose = {
         name: content for name, content in files.items() if name.endswith((".ipynb", ".py", ".md", ".html"))
     }
