@@ -1,6 +1,6 @@
-"""Compare the speed and the quality of our fits with those of scikit-learn, openTSNE and umap-learn.
+"""Compare the speed and the quality of our t-SNE and LLE with those of scikit-learn and openTSNE.
 
-    python benchmarks/fits.py [lle] [umap] [tsne] [tsne-6000] [tsne-20000] [tsne-70000] [memory]
+    python benchmarks/fits.py [lle] [tsne] [tsne-6000] [tsne-20000] [tsne-70000] [memory]
 
 With no argument, all the benchmarks run. Every library may use all the cores, and takes the same number of steps.
 
@@ -18,9 +18,8 @@ import openTSNE
 from fashion_data import fashion_pixels
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, LocallyLinearEmbedding
-from umap import UMAP
 
-from course_utils import datasets, lle, pca, quality, tsne, umap
+from course_utils import datasets, lle, pca, quality, tsne
 
 # Each of these takes 250 steps with early exaggeration and then 500 without it, at perplexity 30.
 TSNE_FITS = {
@@ -84,29 +83,6 @@ def run_lle():
     )
 
 
-def run_umap():
-    """Compare with umap-learn. It is given no seed, because it uses all the cores only then."""
-    fits = {
-        "ours": lambda X, seed: umap.fit(X, random_state=seed).embedding,
-        "umap-learn": lambda X, _: UMAP().fit_transform(X),
-    }
-    for n in 1000, 3000:
-        X = datasets.mnist(n)[0]
-        runs = {name: [] for name in fits}
-        for seed in range(6):
-            for name, fit in fits.items():
-                runs[name].append(timed(fit, X, seed))
-        score = quality.scorer(X)
-        median_seconds = {}
-        for name, (_, *timed_runs) in runs.items():  # The first run compiles the code, so it is left out.
-            median_seconds[name] = np.median([seconds for seconds, _ in timed_runs])
-            ratio = median_seconds[name] / median_seconds["ours"]
-            measures = np.mean([list(score(Y).values()) for _, Y in timed_runs], axis=0).round(3)
-            print(
-                f"{n} MNIST, {name}: {median_seconds[name]:.2f} s ({ratio:.1f}x), quality measures {measures}"
-            )
-
-
 def run_tsne():
     compare_tsne("1,000 MNIST", [datasets.mnist(1000, seed)[0] for seed in range(3)])
     compare_tsne(
@@ -150,7 +126,6 @@ print(next(int(line.split()[1]) // 1000 for line in open('/proc/self/status') if
 
 BENCHMARKS = {
     "lle": run_lle,
-    "umap": run_umap,
     "tsne": run_tsne,
     "tsne-6000": run_tsne_6000,
     "tsne-20000": run_tsne_20000,

@@ -2,7 +2,7 @@
 
 python benchmarks/peers.py [pca] [spectral] [umap] [umap-24000] [tsne] [quality]
 
-Each line gives the processor time and the elapsed time, as the best of a few runs that take turns. To compare
+Each line gives the processor time and the elapsed time, as the best of three runs that take turns. To compare
 on one thread, set OMP_NUM_THREADS, OPENBLAS_NUM_THREADS, NUMBA_NUM_THREADS and RAYON_NUM_THREADS to 1.
 The t-SNE comparison needs `pip install scikit-learn-intelex`.
 Fashion-MNIST is read from the folder FASHION_MNIST, or from where Debian's dataset-fashion-mnist puts it.
@@ -29,9 +29,9 @@ def timed(function):
     return [time.process_time(), time.perf_counter()] - start, result
 
 
-def compare(title, ours, theirs, repeats=3):
+def compare(title, ours, theirs):
     """Print the best times of the two functions, and return their last results."""
-    runs = [(timed(ours), timed(theirs)) for _ in range(repeats)]
+    runs = [(timed(ours), timed(theirs)) for _ in range(3)]
     a, b = np.min([[times for times, _ in run] for run in runs], axis=0)
     print(
         f"{title}: processor time {a[0]:.2f} s against {b[0]:.2f} s ({b[0] / a[0]:.2f}x), "
@@ -70,7 +70,6 @@ def run_pca():
             f"PCA, {title}",
             lambda X=X: pca.fit(X, 30).embedding,
             lambda X=X: PCA(30, random_state=0).fit_transform(X),
-            repeats=2,
         )
         print(
             f"  The peer's components keep {theirs.var(axis=0).sum() / ours.var(axis=0).sum():.6f} of our variance."
@@ -90,7 +89,7 @@ def run_spectral():
         lambda: kernel_pca.fit(X),
         lambda: KernelPCA(2, kernel="rbf", gamma=gamma).fit_transform(X),
     )
-    compare("MDS, 3,000 x 64", lambda: mds.fit(X), lambda: manifold.ClassicalMDS().fit(X), repeats=1)
+    compare("MDS, 3,000 x 64", lambda: mds.fit(X), lambda: manifold.ClassicalMDS().fit(X))
     compare(
         "LLE, 3,000 x 64",
         lambda: lle.fit(X, 12),
@@ -114,7 +113,7 @@ def print_recall(X, maps):
     print("  kNN recall: {:.3f} against {:.3f}".format(*(quality.neighbors_kept(X, Y) for Y in maps)))
 
 
-def compare_umap(X, repeats):
+def compare_umap(X):
     """umap-learn runs in its fast mode, which needs the package rinnd. Without a seed it uses all the cores."""
     import rinnd  # noqa: F401  (without it, umap-learn would fall back to a slower search)
     from umap import UMAP
@@ -123,18 +122,17 @@ def compare_umap(X, repeats):
         f"UMAP, {X.shape[0]:,} x {X.shape[1]}",
         lambda: umap.fit(X).embedding,
         lambda: UMAP(compatibility_layout=False).fit_transform(X),
-        repeats,
     )
     print_recall(X, maps)
 
 
 def run_umap():
-    compare_umap(fashion(2000), repeats=3)
+    compare_umap(fashion(2000))
 
 
 def run_umap_24000():
-    compare_umap(fashion(24_000), repeats=2)
-    compare_umap(fashion_pixels(24_000), repeats=2)
+    compare_umap(fashion(24_000))
+    compare_umap(fashion_pixels(24_000))
 
 
 def run_tsne():
@@ -146,7 +144,6 @@ def run_tsne():
             f"t-SNE, {len(X):,} x 64",
             lambda X=X: tsne.fit(X).embedding,
             lambda X=X: TSNE(max_iter=750, random_state=0).fit_transform(X),
-            repeats=2,
         )
         print_recall(X, maps)
 
@@ -158,7 +155,6 @@ def run_quality():
         "kNN recall, 20,000 x 64",
         lambda: quality.neighbors_kept(X, Y),
         lambda: kneighbors_graph(X, 10).multiply(kneighbors_graph(Y, 10)).sum() / (10 * len(X)),
-        repeats=2,
     )
     print("  The recall is {:.4f} against {:.4f}.".format(*scores))
     X, Y = X[:3000], Y[:3000]

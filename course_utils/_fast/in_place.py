@@ -5,8 +5,22 @@ A plain step makes a new matrix for each operation. Getting that memory takes lo
 
 from collections.abc import Callable
 
+import numpy as np
+
 from .._input import Array
-from .blocks import in_threads, row_blocks
+from .blocks import in_threads, one_blas_thread, row_blocks
+
+
+@one_blas_thread
+def fill_in_threads(rows_of_matrix: Callable[[slice], Array], N: int) -> Array:
+    """Return the N x N matrix `rows_of_matrix(slice(None))`, computed a block of rows at a time."""
+    matrix = np.empty((N, N))
+
+    def fill(rows: slice) -> None:
+        matrix[rows] = rows_of_matrix(rows)
+
+    list(in_threads("Distances", fill, row_blocks(N, N, min_rows=128)))
+    return matrix
 
 
 def apply_in_place(step: Callable[[Array], Array], matrix: Array) -> Array:

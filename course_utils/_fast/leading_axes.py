@@ -14,13 +14,14 @@ from scipy import sparse
 from scipy.linalg.blas import dsymv, dsyrk
 
 from .._input import Array
-from .blocks import row_blocks
+from .blocks import in_threads, one_blas_thread, row_blocks
 from .eigen import top_eigenpairs_of_operator
 from .progress import progress
 
 MIN_BLOCK_SIZE = 512  # a matrix product is slow if it has fewer rows than this
 MAX_SIZE_FOR_FULL_SOLVER = 1_500  # for a larger matrix, the Lanczos method is quicker
 MAX_SIZE_FOR_SPARSE_PRODUCT = 300  # for a larger one, a sparse table is quicker to multiply by vectors
+MIN_ROWS_FOR_THREADS = 20_000  # in a table this tall, it pays to centre the blocks on all cores too
 MIN_WORK_FOR_SPARSE_COLUMNS = 5e10  # N x N x D; for less, loading the compiler does not pay
 MAX_FILL_OF_SPARSE_COLUMN = 0.2  # if more of a column's cells are not 0, a matrix product is quicker
 
@@ -51,7 +52,19 @@ class CenteredTable:
         """Return Xc V. For a sparse table, this is X V minus the mean times V."""
         if sparse.issparse(self.X):
             return self.X @ V - self.mean @ V
-        return np.concatenate([self.part(rows) @ V for rows in row_blocks(*self.shape, min_rows=64)])
+        blocks = row_blocks(*self.shape, min_rows=64)
+        if self.shape[0] >= MIN_ROWS_FOR_THREADS:
+            return self._combine_in_threads(
+                lambda part: part @ V, blocks, lambda parts: np.concatenate([*parts])
+            )
+        return np.concatenate([self.part(rows) @ V for rows in blocks])
+
+    @one_blas_thread
+    def _combine_in_threads(
+        self, work: Callable[[Array], Array], blocks: list[slice], combine: Callable[..., Any]
+    ) -> Array:
+        """Apply `work` to each block of rows of Xc, on all cores, and combine the results in their order."""
+        return combine(in_threads("PCA", lambda rows: work(self.part(rows)), blocks))
 
     def transpose_times(self, U: Array) -> Array:
         """Return Xc^T U."""
@@ -67,6 +80,9 @@ class CenteredTable:
         N, D = self.shape
         if D > N:
             return self._gram_matrix()
+        if N >= MIN_ROWS_FOR_THREADS and D <= MAX_SIZE_FOR_FULL_SOLVER:  # each thread holds a D x D matrix
+            blocks = row_blocks(N, D, min_rows=4 * MIN_BLOCK_SIZE)
+            return np.triu(self._combine_in_threads(lambda part: part.T @ part, blocks, sum))
         product = np.zeros((D, D), order="F")
         for rows in progress("Covariance", row_blocks(N, D, MIN_BLOCK_SIZE)):
             product = dsyrk(1, self.part(rows).T, beta=1, c=product, overwrite_c=True)

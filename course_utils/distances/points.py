@@ -12,6 +12,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .._fast import search
+from .._fast.eigen import MAX_ROWS_IN_CACHE
+from .._fast.in_place import fill_in_threads
 from .._fast.pairwise import Blocks
 from .._input import Array, Columns, InputError, Table, as_new_points, as_table, column_names, isolated_rows
 from .._input.arrays import check_not_tiny
@@ -49,7 +51,8 @@ class Points:
 
     def squared_distances(self) -> Array:
         """The N x N squared distances between the points, to about ten digits."""
-        return self.squared_distance_blocks(self.rows)(slice(None))
+        blocks = self.squared_distance_blocks(self.rows)
+        return fill_in_threads(blocks, len(self)) if len(self) > MAX_ROWS_IN_CACHE else blocks(slice(None))
 
     def exact_squared_distances(self) -> Array:
         """Like `squared_distances`, but by the metric's plain formula, which is slower and more precise."""

@@ -229,3 +229,9 @@ def test_columns_that_are_mostly_zero_give_the_same_by_their_short_cut(n_filled_
     X[:, : 2 * n_filled_columns : 2] = counts(600, 700)[:, :n_filled_columns]
     shifted = X + 1e15 * ((np.arange(1500) == 0) & (n_filled_columns > 0))
     assert_is_the_svd(pca.fit(shifted, 8), X)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_tall_table_gives_the_same_in_threads(form):
+    X = counts(21_000, 30)
+    assert_is_the_svd(pca.fit(form(X), 5), X)

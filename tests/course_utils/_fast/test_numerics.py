@@ -91,6 +91,7 @@ def test_more_neighbors_than_rows_are_refused():
 
 def test_the_steps_that_overwrite_a_matrix_give_what_the_plain_ones_give():
     matrix = np.random.default_rng(0).uniform(size=(700, 700))  # large enough for several blocks
+    np.testing.assert_array_equal(in_place.fill_in_threads(lambda rows: matrix[rows], 700), matrix)
     np.testing.assert_array_equal(in_place.apply_in_place(np.sqrt, matrix.copy()), np.sqrt(matrix))
     np.testing.assert_array_equal(in_place.double_center_in_place(matrix.copy()), mds.double_center(matrix))
 
