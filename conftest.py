@@ -29,7 +29,13 @@ THOROUGH = (
     "tests/course_tools/assignments/test_assignments.py::test_solutions_earn",
     "tests/notebooks/test_lastfm_lectures.py",
     "tests/notebooks/test_released_notebooks.py::test_a_released",
+    "tests/course_tools/assignments/test_assignments.py::test_a_short_cut_loses",
     "tests/course_tools/grading/gradebook/test_released.py",
+    # These start many processes, or compare many seeds.
+    "tests/course_tools/grading/running/test_sandbox.py",
+    "tests/course_tools/grading/marking/test_desk.py::test_two_markers",
+    "tests/course_utils/test_umap.py::test_the_embedding_is_as_good",
+    "tests/test_faults.py",
 )
 
 # `picture` does the work outside the widget's callback, where an error cannot be swallowed.

@@ -11,6 +11,7 @@ from ..assignments.history import load_course
 from .collecting.intake import Intake
 from .gradebook.book import Gradebook, StudentInAssignment
 from .gradebook.folder import GradingFolder
+from .gradebook.marks import Mark, mark_id_of
 from .gradebook.records import Record
 from .gradebook.standings import standings_of
 from .reporting.summary import changed_scores, summary
@@ -129,6 +130,12 @@ def reopen(out: Path, name: str, question: str) -> str:
             )
         remarks = update_reports(book, course)
         record.reopened = sorted({*record.reopened, question})
+        answer = record.questions[questions.index(question)]
+        if (mark := book.marks.of(answer)).points is not None:
+            book.marks.add(
+                mark_id_of(answer), Mark(comment=mark.comment, conflict=f"its mark was {mark.points:g}")
+            )
+            book.marks.save()
         _add_missing_code(folder, course, record)
         folder.save_record(record)
         return "\n".join([*remarks, _report(folder, course, scores_before, {record.assignment})])

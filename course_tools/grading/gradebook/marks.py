@@ -13,6 +13,9 @@ class Mark:
     points: float | None = None
     comment: str = ""
     conflict: str = field(default="", compare=False)  # why earlier points no longer count; "" if they do
+    new_evidence: str = field(
+        default="", compare=False
+    )  # set if a test's result or a document has just changed
 
 
 def mark_id(key: str, max_points: float) -> str:

@@ -48,18 +48,16 @@ def read_edits(folder: GradingFolder, marks: Marks) -> list[str]:
         if "encoding_check" in row or not marks.is_empty:
             _check_encoding(folder, sheet, row, all(typed.comment != mark.comment for mark in since_shown))
         if typed not in since_shown:
-            edits.append((name, since_shown[0], typed))
+            edits.append((name, since_shown, typed))
         elif typed.points != since_shown[-1].points:
             n_outdated += 1
-    for name, shown, typed in edits:
-        _merge(marks, name, shown, typed)
+    for name, since_shown, typed in edits:
+        _merge(marks, name, since_shown, typed)
     marks.save()
 
     remarks = []
     if n_outdated:
-        remarks.append(
-            f"Some marks are newer than this copy of marks.csv. They were kept ({n_outdated} in all)."
-        )
+        remarks.append(f"This marks.csv was an old copy. The newer marks were kept ({n_outdated} in all).")
     accented = [typed.comment for _, _, typed in edits if not typed.comment.isascii()]
     if accented and not sheet.encoding.startswith("utf"):
         remarks.append(f"marks.csv was read as Western European text. Check this comment: {accented[0]}")
@@ -74,7 +72,7 @@ def write_sheet(folder: GradingFolder, marks: Marks, standings: list[Standing]) 
     for standing in standings:
         for question in standing.questions:
             if question.needs_marking or marks.revision(mark_id_of(question)):
-                descriptions[mark_id_of(question)] = _describe(standing, question)
+                descriptions[mark_id_of(question)] = _describe(standing, question, marks)
                 _carry_comment_over(marks, question)
     marks.save()
     new_rows = [description for name, description in descriptions.items() if name not in listed]
@@ -93,17 +91,21 @@ def write_sheet(folder: GradingFolder, marks: Marks, standings: list[Standing]) 
             folder.write(path, content)
 
 
-def _merge(marks: Marks, name: str, shown: Mark, typed: Mark) -> None:
-    """Combine an edit with what others have saved since the sheet was written. `shown` is what it held then."""
-    current = marks.current(name)
+def _merge(marks: Marks, name: str, since_shown: list[Mark], typed: Mark) -> None:
+    """Combine an edit with what has happened since. `since_shown` begins with the mark that the sheet showed."""
+    shown, current = since_shown[0], marks.current(name)
     points = current.points if typed.points == shown.points else typed.points
     comment = current.comment if typed.comment == shown.comment else typed.comment
     if len({shown.comment, current.comment, typed.comment}) == 3:
         comment = f"{current.comment}\n{typed.comment}".strip()
-    merged = Mark(points=points, comment=comment)
+    merged = Mark(points=points, comment=comment, conflict=current.conflict if points is None else "")
     if len({shown.points, current.points, typed.points}) == 3 and current.points is not None:
         both = " and ".join("none" if one is None else f"{one:g}" for one in (current.points, typed.points))
         merged = Mark(comment=comment, conflict=f"two different marks were entered: {both}")
+    changes = [mark.new_evidence for mark in since_shown[1:] if mark.new_evidence]
+    if changes and typed.points not in (None, shown.points):
+        conflict = f"it got {typed.points:g} in an older copy of marks.csv, but {changes[-1]}"
+        merged = Mark(comment=comment, conflict=conflict)
     marks.add(name, typed)  # so that the same edit is recognised if the old sheet is saved once more
     if merged != typed or merged.conflict:
         marks.add(name, merged)
@@ -115,8 +117,9 @@ def _carry_comment_over(marks: Marks, question: Question) -> None:
         marks.add(mark_id_of(question), Mark(comment=earlier[0].comment))
 
 
-def _describe(standing: Standing, question: Question) -> Row:
-    text = f"TO CHECK: {question.concern}. {question.markdown}" if question.concern else question.markdown
+def _describe(standing: Standing, question: Question, marks: Marks) -> Row:
+    causes = "; ".join(filter(None, [question.concern, marks.of(question).conflict]))
+    text = f"TO CHECK: {causes}. {question.markdown}" if causes else question.markdown
     unwanted = r"[\x00-\x08\x0b-\x1f]+" if question.is_code else r"[\s\x00-\x1f]+"  # code needs its lines
     printable = re.sub(unwanted, " ", text).strip()
     return {

@@ -3,35 +3,46 @@
 A changed answer has a new key, so it needs a new mark anyway. This module deals with changed evidence.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from .book import Gradebook
-from .marks import Mark, mark_id_of
+from .marks import Mark, Marks, mark_id_of
 from .records import Question
-from .standings import Standing
 
 
 def reopen_outdated_marks(book: Gradebook) -> None:
     """If a marked answer's evidence has changed since the last call, give the answer back to the marker."""
-    earlier = book.folder.load_state("evidence")
+    stored = book.folder.load_state("evidence")
     evidence = {}
     for standing in book.standings:
         for question in standing.questions:
-            name, mark = mark_id_of(question), book.marks.of(question)
-            evidence[name] = question.points_from_tests if question.is_code else standing.attachments
-            if mark.points is not None and name in earlier:
-                if change := _change(standing, question, mark, earlier[name]):
-                    remark = f"its mark was {mark.points:g}, but {change}"
-                    book.marks.add(name, Mark(comment=mark.comment, conflict=remark))
+            name = mark_id_of(question)
+            evidence[name] = {
+                "points": question.points_from_tests,
+                "documents": [] if question.is_code else standing.attachments,
+                "needs_marking": question.needs_marking,
+            }
+            if name in stored and (change := _change(stored[name], evidence[name])):
+                _note_change(book.marks, question, change, stored[name]["needs_marking"])
     book.marks.save()
-    if earlier | evidence != earlier:
-        book.folder.save_state("evidence", earlier | evidence)
+    if stored | evidence != stored:
+        book.folder.save_state("evidence", stored | evidence)
 
 
-def _change(standing: Standing, question: Question, mark: Mark, earlier: Any) -> str:
-    if question.is_code:
-        now = question.points_from_tests
-        return "" if now in (earlier, mark.points) else f"the tests now give {now:g} instead of {earlier:g}"
+def _change(earlier: dict[str, Any], now: dict[str, Any]) -> str:
+    if now["points"] != earlier["points"]:
+        return f"the tests now give {now['points']:g} instead of {earlier['points']:g}"
     # Format 2 knew a document only by its extension, which is the end of its name now.
-    is_known = [name.endswith(tuple(earlier)) for name in standing.attachments]
+    is_known = [name.endswith(tuple(earlier["documents"])) for name in now["documents"]]
     return "" if all(is_known) else "the student has sent a new document since then"
+
+
+def _note_change(marks: Marks, question: Question, change: str, needed_marking: bool) -> None:
+    mark = marks.of(question)
+    if mark.points is None:
+        if needed_marking:  # someone may be marking it at this moment, from the old evidence
+            marks.add(mark_id_of(question), replace(mark, new_evidence=change))
+    elif not (question.is_code and mark.points == question.points_from_tests):
+        remark = f"its mark was {mark.points:g}, but {change}"
+        marks.add(mark_id_of(question), Mark(comment=mark.comment, conflict=remark, new_evidence=change))

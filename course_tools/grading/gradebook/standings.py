@@ -89,7 +89,7 @@ def _standing(assignment: str, files: list[Record], people: list[Person] | None)
     site_gives_order = all(record.attempt for record in files)
     newest_first = sorted(
         files,
-        key=lambda record: (record.attempt if site_gives_order else 0, record.modified, record.first_run),
+        key=lambda record: (record.attempt if site_gives_order else 0, record.modified, record.last_run),
         reverse=True,
     )
     counted = min(newest_first, key=_rank)
@@ -121,7 +121,8 @@ def _rank(record: Record) -> int:
 def _concern_about_files(counted: Record, files: list[Record], site_gives_order: bool, is_group: bool) -> str:
     rivals = [record for record in files if record.digest != counted.digest and not record.is_untouched]
     if counted.choice == "use":
-        has_newer_file = any(rival.last_run > counted.chosen_after_run for rival in rivals)
+        runs = [rival.first_run if site_gives_order else rival.last_run for rival in rivals]
+        has_newer_file = any(run > counted.chosen_after_run for run in runs)
         return "another file has come since you chose one" if has_newer_file else ""
     if counted.named_by == "nothing":
         return "its path names no student"
@@ -146,7 +147,7 @@ def _concern_about_rival(counted: Record, rival: Record, is_newer: bool, site_gi
     if rival.problem and (came_together or is_newer):
         return f"another file, which may be the newer one, could not be graded ({rival.problem})"
     if came_together:
-        return "the submission contains different notebooks"
+        return "different notebooks came together. If they are from two students, give each a folder of another name"
     if not site_gives_order and rival.later_date > max(counted.modified, counted.later_date):
         return "an earlier file has come again with a newer date, so the student may have gone back to it"
     if rival.first_run > counted.first_run and not (counted.is_dated or site_gives_order):

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -97,11 +98,16 @@ class Desk(anywidget.AnyWidget):
         mark = Mark(points=points if is_valid else self.points_on_arrival, comment=comment.strip())
         stored = marks.current(item_id)
         if marks.revision(item_id) != self.revision_seen and stored != mark and not overwrite:
+            if stored.new_evidence:
+                raise InputError(
+                    f"This answer was opened earlier, but {stored.new_evidence}. Reload this page."
+                )
             theirs = "no points" if stored.points is None else f"{stored.points:g} points"
             theirs += f' and the comment "{stored.comment}"' if stored.comment else ""
             raise _ConflictError(f"Someone else has given this answer {theirs}.")
         if mark != stored:
-            marks.add(item_id, mark)
+            # A comment alone does not settle an answer that has come back to the marker.
+            marks.add(item_id, replace(mark, conflict=stored.conflict) if mark.points is None else mark)
             marks.save()
         self.revision_seen = marks.revision(item_id)
         if not is_valid:

@@ -105,7 +105,7 @@ def _notes(standing: Standing) -> list[str]:
     n_files = len({file.digest for file in standing.files})
     if n_files > 1 and not standing.concern and not record.problem:
         which = "the one that you chose" if record.choice else "the newest one with answers"
-        notes.append(f"the student sent {n_files} files, and {which} counts")
+        notes.append(f"the student sent {n_files} different files, and {which} counts")
     if earlier_file_did_better(standing):
         notes.append("another file earned more from the tests")
     if record.named_by == "Canvas" and "_LATE_" in record.file:

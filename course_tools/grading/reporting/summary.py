@@ -51,9 +51,9 @@ def _about_files(book: Gradebook, standings: list[Standing]) -> list[str]:
     for standing in standings:
         if standing.concern:
             lines.append(f"Confirm which file counts for {label_of(standing)}: {standing.concern}.")
-            lines += [
-                f"    python course.py use {folder} {one.key}   # {one.file!r}" for one in standing.files
-            ]
+            for file in sorted(standing.files, key=lambda file: bool(file.problem)):
+                remark = ", which cannot be graded" if file.problem else ""
+                lines.append(f"    python course.py use {folder} {file.key}   # {file.file!r}{remark}")
     ungradable = [
         f"{label_of(one)}: {one.counted.why_no_score}" for one in standings if one.counted.why_no_score
     ]
@@ -91,7 +91,8 @@ def _about_roster(book: Gradebook, assignment: str) -> list[str]:
     )
     unmatched = [standing.counted.file for standing in standings if not standing.people]
     lines += _listed(
-        "These files match nobody on the roster, or more than one person. If you named the folder yourself, "
+        "These files match nobody on the roster, or more than one person. If the student has left the course, do "
+        "nothing. If you named the folder yourself, "
         "name it after the student's id, grade it again, and drop the old file",
         unmatched,
     )
@@ -118,7 +119,7 @@ def _about_roster(book: Gradebook, assignment: str) -> list[str]:
     if roster.site != "Moodle":
         lines.append(
             "If you have changed scores in this column on the site, export the roster again and give it as "
-            "--roster before you import. The upload then leaves your changes alone."
+            "--roster before you import. Then read the lists above, of the scores that are left out or replaced."
         )
     else:
         lines.append(

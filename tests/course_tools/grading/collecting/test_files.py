@@ -134,7 +134,7 @@ def test_late_work_counts_however_often_the_first_download_is_graded(course, fir
     assert scores(course) == [("a", "2", "graded")]
     assert scores(course.download({late: RIGHT}, 5, "late.zip")) == [("a", "6", "graded")]
     assert scores(course.download({first: HALF_RIGHT}, 5 + days_between)) == [("a", "6", "graded")]
-    assert "2 files, and the newest" in course.rows()[0]["notes"]
+    assert "2 different files, and the newest" in course.rows()[0]["notes"]
     assert sorted((row["score"], row["counts"]) for row in course.rows("submissions.csv")) == [
         ("2", "no"),
         ("6", "yes"),

@@ -225,3 +225,31 @@ def test_a_corrected_test_sends_a_marked_code_answer_back_to_the_marker(course):
     course.publish(edited(Q1_TEST, f"double({SECRET}), {2 * SECRET}", "double(2), 4"))
     row = course.grades("--no-sandbox")["a"]
     assert row["q1"] == "4" and "its mark was 3, but the tests now give 4 instead of 0" in row["status"]
+
+
+@pytest.mark.parametrize("change", ["a new document", "a corrected test"])
+def test_points_in_a_sheet_from_before_the_evidence_changed_are_not_final(course, change):
+    files = {"a/x.ipynb": work(WRONG, "See the scan."), "a/scan.pdf": "%PDF old"}
+    course.download(files).grades("--no-sandbox")
+    assert course.command("reopen", "a/x.ipynb", "q1") == 0
+    old_copy = [row | {"points": "2"} for row in course.rows("marks.csv")]
+    if change == "a new document":
+        course.download(files | {"a/scan.pdf": "%PDF new"})
+    else:
+        course.publish(edited(Q1_TEST, f"double({SECRET}), {2 * SECRET}", "double(2), 4"))
+    course.grades("--no-sandbox")
+    for comment in "", "Only the comment is new.":
+        course.save_marks([row | {"comment": comment} for row in old_copy])
+        assert course.command("status") == 0
+        assert course.rows()[0]["status"].count("it got 2 in an older copy of marks.csv, but") == 1
+    assert sum("older copy" in row["answer"] for row in course.rows("marks.csv")) == 1
+    course.mark("2")
+    assert course.command("status") == 0 and course.rows()[0]["status"] == "graded"
+
+
+def test_reopening_a_marked_answer_asks_for_its_points_again(course):
+    course.download({"a/x.ipynb": work(written="Because.")}).grades("--no-sandbox")
+    course.mark("2", "Fine.")
+    assert course.command("reopen", "a/x.ipynb", "w1") == 0
+    assert course.rows()[0]["status"] == "to check: w1 (you reopened it; its mark was 2)"
+    assert course.rows("marks.csv")[0]["comment"] == "Fine."
