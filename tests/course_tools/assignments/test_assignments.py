@@ -4,13 +4,14 @@ import copy
 import csv
 import re
 import shutil
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
-from samples import released_notebooks
+from samples import RELEASE_0_2_0, released_notebooks
 
 from course_tools.assignments import (
     Assignment,
@@ -18,6 +19,7 @@ from course_tools.assignments import (
     grade_id,
     is_setup,
     load_assignments,
+    points,
     question_of,
 )
 from course_tools.assignments.history import versions_of
@@ -48,7 +50,7 @@ def test_the_history_has_each_assignment_as_it_is_now():
 
 
 def test_each_lecture_has_an_assignment_of_50_points_with_hidden_tests():
-    assert WEEKLY == sorted(path.stem for path in COURSE.glob("lectures/*.ipynb"))[1:]
+    assert WEEKLY == sorted(path.stem for path in COURSE.glob("lectures/*.ipynb") if path.name[:2] != "00")
     for assignment in map(ASSIGNMENTS.get, WEEKLY):
         assert assignment.max_score == 50
         assert all("BEGIN HIDDEN TESTS" in cell.source for cell in assignment.tests)
@@ -218,6 +220,21 @@ def test_work_on_a_released_assignment_is_graded_by_its_own_tests(name):
         nbformat.writes(released[f"exercises/{name}.ipynb"]).encode(), {name: versions}
     )
     assert notebook.graded_as.version == Assignment(name, released[f"solutions/{name}.ipynb"]).version
+
+
+def points_by_question(assignment):
+    totals = Counter()
+    for cell in assignment.tests + assignment.written:
+        totals[question_of(grade_id(cell))] += points(cell)
+    return totals
+
+
+@pytest.mark.parametrize("name", WEEKLY)
+def test_work_on_release_0_2_0_keeps_the_points_that_its_questions_stated(name):
+    released, versions = released_notebooks(RELEASE_0_2_0), versions_of(ASSIGNMENTS[name])
+    as_asked = Assignment(name, released[f"solutions/{name}.ipynb"])
+    notebook = read_submission(nbformat.writes(as_asked.exercise).encode(), {name: versions})
+    assert points_by_question(notebook.graded_as) == points_by_question(as_asked)
 
 
 # Right in part or in whole, with nothing but the package, scikit-learn and the lectures' own lines.
