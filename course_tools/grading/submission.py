@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..assignments import TEXT_STUB, Assignment, grade_id
-from ..upgrading.notes import is_note
+from ..assignments import TEXT_STUB, Assignment, functions_in, grade_id
+from ..upgrading.notes import ANSWERED_AS_KEY, is_note
 
 # A notebook is one of our assignments if its similarity, on a scale from 0 to 2, is at least this.
 MIN_SIMILARITY = 0.24
@@ -34,6 +34,7 @@ class Cell:
     source: str
     id: str
     grade_id: str
+    answered_as: str  # such as "q3", if the student began this answer before an upgrade made it optional
     attachments: dict[str, dict[str, Any]]  # pasted pictures, by name
     outputs: list[Output]
     was_run: bool
@@ -55,7 +56,23 @@ class Submission:
     @cached_property
     def graded_as(self) -> Assignment:
         """The newest version that asks for the same work, so that a corrected test counts for everyone."""
-        return next(version for version in self.versions if version.can_grade_work_on(self.handed_out))
+        asked = self.version_before_upgrade or self.handed_out
+        return next(version for version in self.versions if version.can_grade_work_on(asked))
+
+    @cached_property
+    def made_optional(self) -> list[str]:
+        """The questions that the student began while they gave points, and that an upgrade has made optional."""
+        return sorted({cell.answered_as for cell in self.cells if cell.answered_as})
+
+    @cached_property
+    def version_before_upgrade(self) -> Assignment | None:
+        """The newest version in which those questions gave points, if it has the same written questions."""
+        answers = [cell for cell in self.cells if cell.answered_as]
+        for version in self.versions if answers else []:
+            if all(_answers_a_question_of(version, cell) for cell in answers):
+                written = [list(map(grade_id, one.written)) for one in (version, self.handed_out)]
+                return version if written[0] == written[1] else None
+        return None
 
     def origin(self, cell: Cell) -> Any:
         """Return the exercise's cell that this cell began as, or None if the student added it."""
@@ -131,6 +148,12 @@ def read_submission(content: bytes, course: dict[str, list[Assignment]]) -> Subm
     return Submission(cells=cells, versions=versions, handed_out=max(versions, key=agreement))
 
 
+def _answers_a_question_of(version: Assignment, cell: Cell) -> bool:
+    """Return True if the cell has a function that this version asks for, in the question that the cell answered."""
+    functions = functions_in(version.model_answer(cell.answered_as))
+    return any(re.search(rf"\b{function.name}\b", cell.source) for function in functions)
+
+
 def _texts_of(version: Assignment) -> frozenset[str]:
     return frozenset(_trimmed(cell.source) for cell in version.exercise.cells)
 
@@ -146,13 +169,15 @@ def read_cells(content: bytes) -> list[Cell]:
 
 def _read_cell(number: int, cell: dict[str, Any]) -> Cell:
     outputs = [_read_output(output) for output in cell.get("outputs") or []]
-    nbgrader_settings = (cell.get("metadata") or {}).get("nbgrader") or {}
+    metadata = cell.get("metadata") or {}
+    nbgrader_settings = metadata.get("nbgrader") or {}
     return Cell(
         number=number,
         kind=str(cell["cell_type"]),
         source=_printable(cell["source"]),
         id=str(cell.get("id", "")),
         grade_id=str(nbgrader_settings.get("grade_id", "")),
+        answered_as=str(metadata.get(ANSWERED_AS_KEY, "")),
         attachments={str(name): dict(data) for name, data in (cell.get("attachments") or {}).items()},
         outputs=outputs,
         was_run=bool(outputs or cell.get("execution_count")),

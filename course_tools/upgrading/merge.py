@@ -57,6 +57,7 @@ def merge_cells(student_cells: list[Any], base: Version, new_notebook: Any) -> l
         if block.new is None:
             cells += _without_removed_cell(block)
         else:
+            cells += _keep_points(block)
             cells += [*_merge_cell(block, defined_above), *block.added_below]
         defined_above |= typed_here
     return cells
@@ -152,6 +153,17 @@ def _without_removed_cell(block: Block) -> list[Any]:
     # The student's other answers may call this code, so it stays a code cell.
     _remove_course_metadata(block.student)
     return [notes.note(notes.CODE_REMOVED), block.student, *added_below]
+
+
+def _keep_points(block: Block) -> list[Any]:
+    """If a question that the student has begun becomes optional, record that for the grader, and return a note."""
+    if not block.base or not re.fullmatch(r"q\d+", block.base.grade_id) or block.student is None:
+        return []
+    is_optional_now = fingerprint(block.new).grade_id.startswith("challenge_")
+    if not (is_optional_now and block.students_definitions() & definitions(block.new)):
+        return []
+    block.student.metadata[notes.ANSWERED_AS_KEY] = block.base.grade_id
+    return [notes.note(notes.STILL_COUNTS.format(question=block.base.grade_id.upper()))]
 
 
 def _merge_cell(block: Block, defined_above: set[str]) -> list[Any]:

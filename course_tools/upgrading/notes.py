@@ -10,6 +10,7 @@ from .versions import text_digest
 
 NOTE_TAG = "course-note"
 NOTICE_KEY = "course_notice"  # in the metadata of the notice
+ANSWERED_AS_KEY = "course_answered_as"  # in the metadata of an answer whose question has become optional
 MAX_CHANGES_LISTED = 8
 
 BOTH_CHANGED = (
@@ -25,6 +26,11 @@ TEXT_REMOVED = "The course has removed a cell from here. You had written this:"
 CODE_REMOVED = (
     "The course has removed the next cell. It is kept because you had changed it. "
     "Delete it if you no longer need it."
+)
+STILL_COUNTS = (
+    "This question has become an optional challenge. You had already begun it as {question}, so for you it still "
+    "counts: this notebook is graded with the points that its questions had before the update. "
+    "Your backup shows those points."
 )
 OTHER_COPY = "In another copy of this notebook, you wrote this:"
 

@@ -50,6 +50,8 @@ class AnswerView:
     def rubric_side(self) -> str:
         """Return the rubric, the model answer and the question, all as they were when this student was asked."""
         name, asked = self.question.name, self._version_handed_out()
+        if self.question.is_code and self.submission:
+            asked = self.submission.version_before_upgrade or asked
         if asked is None:
             return (
                 '<p class="concern">The version that this student worked on is missing from solutions/history, so '

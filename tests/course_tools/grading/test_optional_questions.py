@@ -1,0 +1,67 @@
+"""A question becomes an optional challenge after a student has begun the assignment."""
+
+import nbformat
+import pytest
+from student_folder import text_of_notes
+from tiny_course import BLANK, DOUBLE, HALF, Q1_TEST, Q2, Q2_TEST, W1, work
+
+from course_tools.assignments import Assignment
+from course_tools.upgrading.folder import update_folder
+
+NAME = "exercises/01_double.ipynb"
+UNTOUCHED = [cell.source for cell in nbformat.v4.reads(BLANK).cells]
+
+
+def make_q2_optional(cells):
+    cells[Q1_TEST].metadata.nbgrader.points = 6
+    cells[Q2].metadata.nbgrader.grade_id = "challenge_half"
+    cells[Q2_TEST].update(metadata={}, source="assert half(2) == 1")
+
+
+def start(home, notebook):
+    bundle = home.with_name("bundle")
+    (bundle / NAME).parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, bundle / NAME)
+    update_folder(home, bundle)
+    return nbformat.read(home / NAME, 4)
+
+
+def upgraded(course, home, change, **answers):
+    start(home, nbformat.v4.reads(BLANK))
+    (home / NAME).write_text(work(**answers), "utf-8")
+    return start(home, Assignment("01_double", course.publish(change)).exercise)
+
+
+@pytest.mark.parametrize(
+    "q1, q2, expected",
+    [(UNTOUCHED[Q2 - 2], HALF, ["0", "2"]), (DOUBLE, HALF, ["4", "2"]), (DOUBLE, UNTOUCHED[Q2], ["6", ""])],
+    ids=["only Q2", "both", "only Q1"],
+)
+def test_the_old_points_stay_for_a_student_who_began_the_question(course, tmp_path, q1, q2, expected):
+    notebook = upgraded(course, tmp_path / "home", make_q2_optional, q1=q1, q2=q2)
+    assert ("it still counts" in text_of_notes(notebook)) == (q2 == HALF)
+
+    def corrected(cells):
+        make_q2_optional(cells)
+        cells[Q2].source = f"# A later correction.\n{cells[Q2].source}"
+
+    notebook = start(tmp_path / "home", Assignment("01_double", course.publish(corrected)).exercise)
+    course.hand_in("ann", nbformat.v4.writes(notebook))
+    row = course.grades("--no-sandbox")["ann"]
+    assert [row["q1"], row.get("q2", "")] == expected and row["status"] == "graded"
+
+
+def test_a_challenge_that_was_begun_after_the_upgrade_changes_no_points(course, tmp_path):
+    notebook = upgraded(course, tmp_path / "home", make_q2_optional, q2=UNTOUCHED[Q2])
+    next(cell for cell in notebook.cells if cell.id == "q2").source = HALF
+    course.hand_in("ann", nbformat.v4.writes(notebook))
+    assert course.grades("--no-sandbox")["ann"]["q1"] == "6"
+
+
+def test_the_instructor_is_asked_if_a_written_question_was_replaced_too(course, tmp_path):
+    def change(cells):
+        make_q2_optional(cells)
+        cells[W1].metadata.nbgrader.grade_id = "w2"
+
+    course.hand_in("ann", nbformat.v4.writes(upgraded(course, tmp_path / "home", change)))
+    assert course.grades("--no-sandbox")["ann"]["status"].startswith("to check: the student began q2")
