@@ -34,8 +34,8 @@ def compare(title, ours, theirs):
     runs = [(timed(ours), timed(theirs)) for _ in range(3)]
     a, b = np.min([[times for times, _ in run] for run in runs], axis=0)
     print(
-        f"{title}: processor time {a[0]:.2f} s against {b[0]:.2f} s ({b[0] / a[0]:.2f}x), "
-        f"elapsed {a[1]:.2f} s against {b[1]:.2f} s ({b[1] / a[1]:.2f}x)",
+        f"{title}: processor time {a[0]:.3f} s against {b[0]:.3f} s ({b[0] / a[0]:.2f}x), "
+        f"elapsed {a[1]:.3f} s against {b[1]:.3f} s ({b[1] / a[1]:.2f}x)",
         flush=True,
     )
     return [result for _, result in runs[-1]]

@@ -45,9 +45,9 @@ def geodesics_from_new_points(neighbors: Array, lengths: Array, geodesics: Array
 
     A path starts with a step to one of the new point's neighbours, and then follows the fitted graph.
     """
-    shortest = np.full((len(neighbors), len(geodesics)), np.inf)
-    for neighbor, length in zip(neighbors.T, lengths.T, strict=True):
-        shortest = np.minimum(shortest, length[:, None] + geodesics[neighbor])
+    shortest = np.empty((len(neighbors), len(geodesics)))
+    for i, first_steps in enumerate(lengths):
+        shortest[i] = (first_steps[:, None] + geodesics[neighbors[i]]).min(axis=0)
     return shortest
 
 

@@ -215,20 +215,23 @@ def place(
     """
 
     def steps(force: Callable[..., Array], offsets: Array) -> Array:
-        squared = np.maximum(np.einsum("nkd,nkd->nk", offsets, offsets), 1e-30)
-        return np.clip(force(squared, a, b)[:, :, None] * offsets, -MAX_STEP, MAX_STEP)
+        squared = np.maximum((offsets**2).sum(axis=0), 1e-30)
+        return np.clip(force(squared, a, b) * offsets, -MAX_STEP, MAX_STEP)
+
+    # NumPy is fastest along the last axis, so the arrays here have the shape d x (other points) x (new points).
+    fixed, weights = fixed.T.astype(np.float32, order="C"), weights.T.astype(np.float32, order="C")
+    targets = np.take(fixed, neighbors.T, axis=1)
 
     random = np.random.default_rng(0)
-    n_repelling = negative_sample_rate * weights.sum(axis=1, keepdims=True)  # in one epoch of the fit
-    targets = fixed[neighbors]
+    n_repelling = negative_sample_rate * weights.sum(axis=0)  # in one epoch of the fit
     Y = np.median(targets[:, :3], axis=1)
     for number in range(PLACEMENT_EPOCHS):
-        random_points = fixed[random.integers(len(fixed), size=PLACEMENT_SAMPLES)]
+        random_points = fixed[:, random.integers(fixed.shape[1], size=PLACEMENT_SAMPLES), None]
         # In the fit, an edge is used from both of its ends, so it attracts twice.
-        pull = 2 * np.einsum("nk,nkd->nd", weights, steps(attraction, Y[:, None] - targets))
+        pull = 2 * (weights * steps(attraction, Y[:, None] - targets)).sum(axis=1)
         push = n_repelling * steps(repulsion, Y[:, None] - random_points).mean(axis=1)
         Y = Y + PLACEMENT_LEARNING_RATE * (1 - number / PLACEMENT_EPOCHS) * (push - pull)
-    return Y
+    return Y.T.astype(float)
 
 
 # The whole method
