@@ -60,14 +60,24 @@ def _without_squares(X: Array, perplexity: float) -> Array:
     return tsne.conditional_probabilities(squared_distances(X) ** 0.25, perplexity, metric="precomputed")
 
 
-def _betas(a: Attempt) -> Array:
-    """Return 1 / (2 sigma^2) for each row of the student's result, computed from the two nearest neighbours.
+def is_plausible(sigma: Array, right_sigmas: Array) -> Array:
+    """Return True for each sigma that is within a factor of 2 of the range of the right bandwidths.
+
+    A bisection that moves the wrong way runs to one end of its range, so it can give every row the same
+    bandwidth. That bandwidth is not plausible, which tells it apart from one that the student chose for all rows.
+    """
+    return (right_sigmas.min() / 2 < sigma) & (sigma < 2 * right_sigmas.max())
+
+
+def _betas(X: Array, conditional: Array) -> Array:
+    """Return 1 / (2 sigma^2) for each row of p(j|i), computed from the two nearest neighbours.
 
     The value is infinite if the second neighbour has a probability of 0.
     """
-    squared = squared_distances(a.args[0])
+    squared = squared_distances(X)
     rows, (first, second) = np.arange(len(squared)), np.argsort(squared)[:, 1:3].T
-    return np.log(a.got[rows, first] / a.got[rows, second]) / (squared[rows, second] - squared[rows, first])
+    log_ratios = np.log(conditional[rows, first] / conditional[rows, second])
+    return log_ratios / (squared[rows, second] - squared[rows, first])
 
 
 def _is_gaussian(a: Attempt, betas: Array) -> bool:
@@ -79,11 +89,10 @@ def _is_gaussian(a: Attempt, betas: Array) -> bool:
 
 
 def _one_sigma(a: Attempt) -> bool:
-    """Return True if all the rows of the student's result have the same bandwidth."""
-    beta = _betas(a).min()
-    # A search that diverges also ends with the same beta (0 or infinity) in every row, but is another mistake.
-    is_ordinary = 0 < beta < np.inf or _has_large_numbers(a)
-    return is_ordinary and _is_gaussian(a, np.full(len(a.got), beta))
+    """Return True if all the rows of the student's result have the same, plausible bandwidth."""
+    beta, right_betas = _betas(a.args[0], a.got).min(), _betas(a.args[0], a.expected)
+    is_ordinary = _has_large_numbers(a) or is_plausible((2 * beta) ** -0.5, (2 * right_betas) ** -0.5)
+    return bool(is_ordinary) and _is_gaussian(a, np.full(len(a.got), beta))
 
 
 def _mixed_bases(power: float) -> Symptom:
@@ -96,7 +105,7 @@ def _search_fails(a: Attempt) -> bool:
     For the input with large numbers, any bandwidths are accepted, because a failed search can give extreme ones.
     """
     explained = _one_sigma(a) or any(_mixed_bases(power)(a) for power in MIXED_BASES)
-    return _is_gaussian(a, _betas(a)) and (
+    return _is_gaussian(a, _betas(a.args[0], a.got)) and (
         _has_large_numbers(a) or not (explained or a.agrees(a.got, a.expected))
     )
 
@@ -159,14 +168,12 @@ TASKS = {
             "The logarithm in the entropy and the power in the perplexity must have the same base.": _or_underflow(
                 *map(_mixed_bases, MIXED_BASES)
             ),
-            "All the rows have one bandwidth σ. Search for a separate bandwidth for each row. A point in a "
-            "sparse region has to look farther to get the same number of neighbours.": _or_underflow(
-                _one_sigma
-            ),
+            "All the rows have one bandwidth σ. A point in a sparse region has to look farther to get the "
+            "same number of neighbours. Search separately for each row, and start each search from the "
+            "full range.": _or_underflow(_one_sigma),
             "The rows are Gaussian, but they miss the perplexity. Check how you compute the perplexity. Then "
-            "check the search: does it move σ in the right direction, and does it take enough steps?": _or_underflow(
-                _search_fails
-            ),
+            "check the search: does it move σ in the right direction (a larger σ gives a larger perplexity), "
+            "is its range wide enough, and does it take enough steps?": _or_underflow(_search_fails),
         },
         LIBRARY_TSNE + ours(tsne.conditional_probabilities, affinities.calibrate),
         _same_rows,

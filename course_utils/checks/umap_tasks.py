@@ -12,6 +12,7 @@ from .. import umap
 from .._input import Array
 from ..distances import squared_distances
 from .task import Attempt, Symptom, Task, close, like, ours, sample, times, unit_sums
+from .tsne_tasks import is_plausible
 
 LIBRARY_UMAP = r"umap\..*|"
 
@@ -38,11 +39,40 @@ def _calibrated(
     return like(lambda distances: np.array([*map(row, exponents(distances))]))
 
 
+def _sigmas(distances: Array, weights: Array) -> Array:
+    """Return the bandwidth of each row of weights, computed from the second nearest neighbour."""
+    return _gaps(distances)[:, 1] / abs(np.log(weights[:, 1]))
+
+
+def _is_exponential(a: Attempt, sigmas: Array) -> bool:
+    """Return True if each row of the student's result follows UMAP's formula, with that row's sigma."""
+    weights = np.exp(-_gaps(a.args[0]) / sigmas.clip(1e-300)[:, None])
+    return bool(np.isfinite(a.got).all()) and close(a.got, weights, 1e-4)
+
+
+def _plausible_rows(a: Attempt) -> Array:
+    return is_plausible(_sigmas(a.args[0], a.got), _sigmas(a.args[0], a.expected))
+
+
 def _one_sigma(a: Attempt) -> bool:
-    """Return True if all the rows of the student's result have the same bandwidth."""
-    gaps = _gaps(a.args[0])
-    first = a.got[0, 1]
-    return 0 < first < 1 and close(a.got, first ** (gaps / gaps[0, 1]))
+    """Return True if all the rows of the student's result have the same, plausible bandwidth."""
+    sigmas = _sigmas(a.args[0], a.got)
+    return _is_exponential(a, np.full_like(sigmas, sigmas[0])) and bool(_plausible_rows(a).all())
+
+
+def _search_runs_away(a: Attempt) -> bool:
+    """Return True if the formula is right, but every row's bandwidth is far too large or far too small."""
+    return _is_exponential(a, _sigmas(a.args[0], a.got)) and not _plausible_rows(a).any()
+
+
+_sums_to_log_of_columns = _calibrated(total=lambda K: np.log2(K - 1))
+_sums_to_natural_log = _calibrated(total=np.log)
+
+
+def _search_misses(a: Attempt) -> bool:
+    """Return True if the formula is right, and no more specific mistake explains the bandwidths."""
+    specific = _one_sigma, _search_runs_away, _sums_to_log_of_columns, _sums_to_natural_log
+    return _is_exponential(a, _sigmas(a.args[0], a.got)) and not any(symptom(a) for symptom in specific)
 
 
 def _directed_weight_inputs(n_rows: int, seed: int) -> Array:
@@ -81,14 +111,21 @@ TASKS = {
                 _calibrated(lambda distances: _gaps(distances**2)),
             ],
             "The rows sum to log₂(K − 1). K counts the point itself, so it is one more than the number of "
-            "columns.": [_calibrated(total=lambda K: np.log2(K - 1))],
+            "columns.": [_sums_to_log_of_columns],
             "The rows sum to the natural logarithm of K. They should sum to the logarithm to base 2.": [
-                _calibrated(total=np.log)
+                _sums_to_natural_log
             ],
             "The proportions are right, but the rows are scaled to sum to 1. UMAP does not normalise: the "
             "bandwidth alone sets the sum.": [lambda a: a.agrees(a.got, unit_sums(a.expected))],
-            "All the rows have one bandwidth σ. For each row, search for the bandwidth that gives the right "
-            "sum.": [_one_sigma],
+            "All the rows have one bandwidth σ. Each row needs its own bandwidth to reach the right sum. "
+            "Search separately for each row, and start each search from the full range.": [_one_sigma],
+            "The formula is right, but in every row σ ends far too large or far too small. The usual cause is a "
+            "bisection that moves the wrong way. A larger σ gives a larger sum, so when the sum is too large, the "
+            "σ that you tried must become the upper bound. If your search does that, check that it aims at "
+            "log₂ K, that its range is wide enough, and that it takes enough steps.": [_search_runs_away],
+            "The formula is right, but some rows do not sum to log₂ K, so the search for σ has missed. Check that "
+            "it can move both of its bounds, each in the right direction, that its range is wide enough, and that "
+            "it takes enough steps.": [_search_misses],
         },
         LIBRARY_UMAP + ours(umap.memberships),
         lambda got, expected: close(got, expected, 0.003),  # This allows any sensible search for sigma.

@@ -19,6 +19,7 @@ def cross_entropy(W, Y):
     w, s = W[i, j], cdist(Y, Y)[i, j] ** 2
     return np.sum(w * np.log(1 + s) + (1 - w) * np.log(1 + 1 / s))
 """
+UPDATE = "np.where(over, low, sigma), np.where(over, sigma, high)"
 UNION = "1 - (1 - V) * (1 - V.T)"
 MISTAKES = {
     "membership_weights": [
@@ -31,7 +32,14 @@ MISTAKES = {
         ("V.sum(axis=1, keepdims=True)", "V.sum(axis=1).mean()", "one bandwidth"),
         ("return V", "return np.exp(-gaps)", "one bandwidth"),
         ("return V", "return sigma", "wrong shape"),
-        ("range(25)", "range(11)", "cannot tell which mistake"),
+        ("True) > np.log2", "True) < np.log2", "moves the wrong way"),
+        (UPDATE, "np.where(over, sigma, low), np.where(over, high, sigma)", "moves the wrong way"),
+        ("np.log2(gaps.shape[1] + 1)", "gaps.shape[1] + 1", "aims at log₂ K"),
+        ("1000.0", "0.1", "range is wide enough"),
+        ("1000.0", "2.0", "range is wide enough"),
+        ("range(25)", "range(5)", "enough steps"),
+        ("range(25)", "range(11)", "enough steps"),
+        (UPDATE, "low, np.where(over, sigma, high)", "both of its bounds"),
     ],
     "fuzzy_union": [
         (UNION, "(V + V.T) / 2", "the mean"),

@@ -9,6 +9,7 @@ import answers_on_umap
 import numpy as np
 import pytest
 import scipy.linalg
+import scipy.special
 import scipy.stats
 import sklearn.decomposition
 import sklearn.neighbors
@@ -384,6 +385,23 @@ def test_a_constant_of_the_right_shape_gets_no_diagnosis(name, value):
     answer.__name__ = name
     feedback = check(answer)
     assert not feedback and not any(words in feedback.message for words in TASKS[name].mistakes)
+
+
+@pytest.mark.parametrize("low, high", [(0, 10), (0.001, 1000), (0, 1e6)])
+def test_a_bisection_that_runs_to_the_end_of_its_range_is_not_taken_for_one_bandwidth(low, high):
+    def conditional_probabilities(X, perplexity):
+        rows = []
+        for squared in cdist(X, X) ** 2 + np.diag([np.inf] * len(X)):
+            bounds = low, high
+            for _ in range(50):
+                sigma = np.mean(bounds)
+                p = np.exp(-(squared - squared.min()) / (2 * sigma**2))
+                too_flat = np.exp(scipy.special.entr(p / p.sum()).sum()) > perplexity
+                bounds = (sigma, bounds[1]) if too_flat else (bounds[0], sigma)  # the wrong half
+            rows.append(p / p.sum())
+        return np.array(rows)
+
+    assert "in the right direction" in check(conditional_probabilities).message
 
 
 def test_a_mistake_is_still_named_when_large_numbers_underflow_too():
