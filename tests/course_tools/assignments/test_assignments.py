@@ -160,9 +160,9 @@ def test_a_syntax_error_in_an_answer_does_not_stop_run_all(tmp_path):
                 assert "raises-exception" in cell.metadata.tags
     notebook = copy.deepcopy(ASSIGNMENTS["01_covariance"].exercise)
     cell_called(notebook, "practice_covariance_matrix").source = "def covariance_matrix(X)"
-    cell_called(notebook, "q4").source = ASSIGNMENTS["01_covariance"].model_answer("q4")
+    cell_called(notebook, "q1").source = ASSIGNMENTS["01_covariance"].model_answer("q1")
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    assert cell_called(notebook, "q4_far").outputs[0].data["text/plain"].startswith("✓")
+    assert cell_called(notebook, "q1_several").outputs[0].data["text/plain"].startswith("✓")
 
 
 @pytest.mark.parametrize("name", WEEKLY)
