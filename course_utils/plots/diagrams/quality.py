@@ -147,7 +147,7 @@ def draw_in_degrees(ax: Any, points: Array, neighbors: Array, names: Sequence[st
             ax.annotate("", points[neighbor], position, arrowprops=edge_style)
         color = RED if in_degrees[row] > 2 * neighbors.shape[1] else BLUE
         _draw_named_point(ax, position, names[row], color)
-        _write_near(ax, position, str(in_degrees[row]), (19, 16), color)
+        _write_near(ax, position, str(in_degrees[row]), (-19, 16), color)
     ax.set_aspect("equal", adjustable="datalim")
     ax.update_datalim([points.min(axis=0) - 1, points.max(axis=0) + 1.5])  # room for the discs and numbers
     ax.autoscale_view()
