@@ -135,9 +135,9 @@ def draw_union_square(ax: Any, forward: float, backward: float) -> None:
 def draw_pair_cost(ax: Any, distances: Array, attraction: Array, repulsion: Array) -> None:
     """Draw the two terms of one pair's cost and their sum against the distance, and mark where the sum is lowest."""
     total = attraction + repulsion
-    ax.plot(distances, total, color="black", linewidth=3, label="their sum")
     ax.plot(distances, attraction, "--", color=BLUE, label="cost of being far apart")
     ax.plot(distances, repulsion, "-.", color=ORANGE, label="cost of being close")
+    ax.plot(distances, total, color="black", linewidth=3, label="their sum", zorder=1.5)
     best = distances[total.argmin()], total.min()
     ax.plot(*best, "o", color="black", markersize=10)
     pointer = {"arrowstyle": "-", "color": "grey"}
