@@ -260,10 +260,6 @@ def gram_from_distances(distances, i, its_neighbors):
 def convex_weights(G):
     w = np.linalg.solve(G, np.ones(len(G))).clip(0)
     return w / w.sum()""",
-    ("08_reading_tsne", "q3"): """
-def twin(X, rng):
-    fit, noise = pca.fit(X), pca.fit(rng.normal(size=X.shape))
-    return fit.inverse_transform(noise.embedding * np.sqrt(fit.explained_variance / noise.explained_variance))""",
     ("09_new_data", "q1"): """
 def kernel_estimate(A, B, A_new, bandwidth):
     squared = cdist(A_new, A, "sqeuclidean")
