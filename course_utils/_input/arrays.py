@@ -1,6 +1,7 @@
 """Turn what the user passed into a 2-D array of finite numbers, or say which cell is wrong."""
 
 import math
+from dataclasses import is_dataclass
 from decimal import Decimal
 from numbers import Real
 
@@ -27,6 +28,8 @@ def as_table(X: Table, name: str = "X", *, copy: bool = True) -> Array:
         raise InputError(
             f"{name} is a sparse matrix, which this function does not take. {_sparse_advice(X, name)}"
         )
+    if is_dataclass(X) and hasattr(X, "embedding"):
+        raise InputError(f"{name} is the whole result of a fit. Pass its map, which is `result.embedding`.")
     check_cell_count(X, name)
     X = align_labelled_rows(X)
     cells = cells_of(X)
@@ -35,7 +38,7 @@ def as_table(X: Table, name: str = "X", *, copy: bool = True) -> Array:
     if cells.ndim != 2:
         raise InputError(
             f"{name} must be 2-D, with a row per point and rows of equal length, but its shape is "
-            f"{cells.shape}. Use reshape(-1, 1) for one column, or reshape(1, -1) for one point."
+            f"{cells.shape}. Use np.reshape({name}, (-1, 1)) for one column, or pass [{name}] for one point."
         )
     if cells.dtype.kind not in "biuf":  # boolean, integer, unsigned integer or float
         cells = np.where(pd.isna(cells), np.nan, cells.astype(object))

@@ -34,6 +34,7 @@ def as_distances(X: Table) -> Array:
 
     long_distance = _long_distance(values)
     tolerance = SQUARED_ROUNDING_ERROR * long_distance**2
+    _check_triangle_has_diagonal(X, values, tolerance)
     advice = (
         "A point is at distance 0 from itself. If these are similarities, turn them into distances. "
         "If the diagonal only holds rounding errors, set it to 0."
@@ -93,11 +94,18 @@ def as_features_unless_distances(X: Table) -> Array:
                 "fill in the empty cells and pass metric='euclidean'."
             ) from None
         raise
-    if looks_like_distances(values):
+    if looks_like_distances(_in_order_of_rows(X, values)):
         raise InputError(
             "X looks like a table of distances, because it is square and has zeros on its diagonal. If it "
             "is, pass metric='precomputed'. To use its rows as features, pass metric='euclidean'."
         )
+    return values
+
+
+def _in_order_of_rows(X: Table, values: Array) -> Array:
+    """Sorting a table of distances moves its rows but not its columns. Put the columns in the same order."""
+    if isinstance(X, pd.DataFrame) and X.columns.is_unique and is_reordered(X.index, X.columns):
+        return values[:, X.columns.get_indexer(X.index)]
     return values
 
 
@@ -112,7 +120,10 @@ def _looks_like_distances_with_empty_cells(X: Table) -> bool:
     cells = cells_of(_empty_cells_as_nan(X))
     is_empty = pd.isna(cells)
     try:
-        return bool(is_empty.any()) and looks_like_distances(as_table(np.where(is_empty, 0, cells)))
+        values = as_table(np.where(is_empty, 0, cells))
+        is_triangle = len(values) > 2 and is_empty.sum() >= len(values) * (len(values) - 1) / 2
+        is_triangle = is_triangle and values.min() >= 0 and bool(_filled_triangle(values))
+        return bool(is_empty.any()) and (is_triangle or looks_like_distances(values))
     except InputError:  # the table has another fault too, such as a word in a cell
         return False
 
@@ -169,14 +180,28 @@ def _check_square(X: Table) -> None:
         if isinstance(X, pd.DataFrame) and is_reordered(X.index, X.columns):
             raise InputError("X's columns are not in the same order as its rows. Pass X[X.index].")
         return
-    if X.ndim == 1:
-        advice = "If X is the result of scipy's pdist, pass squareform(X)."
+    if X.ndim == 1 or X.shape[1] == 1:
+        advice = "If X lists each pair once, as scipy's pdist and R's dist do, pass squareform(np.ravel(X))."
     elif isinstance(X, pd.DataFrame) and X.shape[1] == len(X) + 1:
         advice = f"If its first column holds the names of the points, pass X.set_index({X.columns[0]!r})."
     else:
         advice = "For a table of features, use metric='euclidean' or 'cosine'."
     raise InputError(
         f"With metric='precomputed', X must be N x N distances, but its shape is {X.shape}. {advice}"
+    )
+
+
+def _check_triangle_has_diagonal(X: Table, values: Array, tolerance: float) -> None:
+    """Refuse a triangle as R prints it, which leaves out the zeros and so lacks one row and one column."""
+    if not (values.diagonal() ** 2 > tolerance).all() or not (triangle := _filled_triangle(values)):
+        return
+    if isinstance(X, pd.DataFrame) and X.index.isin(X.columns).sum() == len(X) - 1:
+        way_out = "set names = X.columns.union(X.index), and pass X.reindex(index=names, columns=names)"
+    else:
+        way_out = f"pass np.pad(X, {((1, 0), (0, 1)) if triangle == 'lower' else ((0, 1), (1, 0))})"
+    raise InputError(
+        "X is a triangle whose diagonal is not 0. If it holds distances, then the diagonal of zeros has been "
+        f"left out, and one row and one column are missing. To add them, {way_out} with metric='precomputed'."
     )
 
 

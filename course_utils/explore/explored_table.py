@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
+from scipy import sparse
 
 from .. import mds, pca, quality
 from .._input import Array, InputError, Table, check_same_order, check_same_rows
@@ -120,7 +121,7 @@ def check_rows_match(table: Table, n_rows: int, **arguments: Table) -> None:
     """Raise an error unless each argument is None or has one entry for each row of `table`, in the same order."""
     for name, values in arguments.items():
         if values is not None:
-            check_same_rows(name, range(len(values)), n_rows)
+            check_same_rows(name, range(values.shape[0] if sparse.issparse(values) else len(values)), n_rows)
             check_same_order(name, values, table)
 
 

@@ -14,11 +14,12 @@ MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
 EMPTY_FILE = "the file is empty, so there is no table in it. Check that it was saved."
 #: For the formats that `read_table` cannot read, the way to get a file that it can read.
+R_MATRIX = ". If it holds distances or a sparse matrix, put as.matrix(...) around write.csv's first argument."
 HOW_TO_EXPORT = {
     (".h5ad",): "With anndata installed, run: cells = anndata.read_h5ad({!r}); "
     "cells.to_df().to_csv('cells.csv'); cells.obs.to_csv('labels.csv')",
-    (".rds",): "In R, run: write.csv(readRDS({!r}), 'table.csv')",
-    (".rda", ".rdata"): "In R, run: write.csv(get(load({!r})), 'table.csv')",
+    (".rds",): "In R, run: write.csv(readRDS({!r}), 'table.csv')" + R_MATRIX,
+    (".rda", ".rdata"): "In R, run: write.csv(get(load({!r})), 'table.csv')" + R_MATRIX,
     (".parquet",): "With pyarrow installed, run: pd.read_parquet({!r}).to_csv('table.csv')",
     (
         ".xls",

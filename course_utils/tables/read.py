@@ -15,6 +15,7 @@ from .cells import counted
 from .files import check_readable, read_as_utf8
 from .options import ReadOptions
 from .parse import ROW_NUMBERS, parse
+from .phylip import phylip_with_tabs
 from .separator import SEPARATOR_NAMES, find_separator
 from .text import split_at, without_flags
 from .workbook import WORKBOOK_ENDINGS, sheet_as_text
@@ -102,6 +103,9 @@ def _read_text(content: bytes, options: ReadOptions) -> tuple[pd.DataFrame, list
             f"the separator {options.sep!r} does not occur in it. Give sep= as plain text, and not as a regular "
             "expression, or pass sep=' ' for any run of blanks."
         )
+    if not options.sep and (distances := phylip_with_tabs(content)):
+        table, remarks = parse(split_at(distances, "\t"), options)
+        return table.rename_axis("line in file"), remarks, "PHYLIP"
     sep = options.sep or find_separator(content)
     table, remarks = parse(split_at(content, sep), options)
     return table.rename_axis("line in file"), remarks, sep

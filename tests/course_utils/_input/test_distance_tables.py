@@ -1,6 +1,8 @@
 """The ways in which people write a table of distances, and the rows that have no neighbours."""
 
 import io
+import re
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -188,3 +190,33 @@ def test_new_rows_that_share_nothing_with_the_fitted_rows_are_named(metric):
     X = cdist(documents(), documents()[:38], "cosine") if metric == "precomputed" else documents()
     with pytest.warns(DataWarning, match=r"any fitted row \(rows 2, 3\)"):
         lle.fit(X[:38], metric=metric).transform(X[38:])
+
+
+@pytest.mark.parametrize("is_lower", [True, False])
+@pytest.mark.parametrize("has_names", [True, False])
+def test_the_advice_for_a_triangle_without_its_diagonal_gives_the_whole_table(is_lower, has_names):
+    names = [f"p{i:02}" for i in range(40)]
+    triangle = pd.DataFrame(np.where(IS_UPPER.T, D, np.nan), names, names).iloc[1:, :-1]
+    triangle = triangle if is_lower else triangle.T
+    X = triangle if has_names else triangle.to_numpy()
+    with pytest.raises(ValueError, match="looks like a table of distances"):
+        mds.fit(X)
+    with pytest.raises(ValueError, match="diagonal of zeros has been left out") as refusal:
+        mds.fit(X, metric="precomputed")
+    *setting, argument = re.findall(r"(?:set|pass) (.*?)(?:, and | with metric)", str(refusal.value))
+    scope = {"X": X, "np": np}
+    exec("".join(setting), scope)
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        assert_allclose(as_distances(eval(argument, scope)), D)
+
+
+def test_distances_whose_rows_were_sorted_are_not_taken_for_features():
+    with pytest.raises(ValueError, match="looks like a table of distances"):
+        mds.fit(pd.DataFrame(D).sort_values(5))
+
+
+def test_a_fit_in_place_of_its_map_and_a_sparse_matrix_for_a_live_map_get_advice():
+    with pytest.raises(ValueError, match=r"result\.embedding"):
+        quality.rank_correlation(POINTS, mds.fit(POINTS))
+    with pytest.raises(ValueError, match=r"sparse matrix.*pca\.fit"):
+        explore.map(POINTS[:, :2], X=sparse.csr_array(POINTS))

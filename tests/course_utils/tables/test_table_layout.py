@@ -113,6 +113,22 @@ def test_a_lower_triangle_of_distances_becomes_a_square(read, count, diagonal):
     np.testing.assert_array_equal(table.iloc[:, 1:], distances)
 
 
+@pytest.mark.parametrize(
+    "n_columns", [lambda i: i, lambda i: i + 1, lambda i: 12], ids=["lower", "zeros", "square"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_phylip_distances_may_have_blanks_in_names_and_rows_that_go_on(read, n_columns, line_end):
+    distances = cdist(NUMBERS[:12], NUMBERS[:12]).round(4)
+    names = [f"strain {i}" if i % 2 else f"s{i}" for i in range(12)]
+    lines = ["   12"]
+    for i, name in enumerate(names):
+        cells = [f"  {distance:.4f}" for distance in distances[i, : n_columns(i)]]
+        lines += [f"{name:10}{''.join(cells[:7])}", *filter(None, ["".join(cells[7:])])]
+    table = read(line_end.join(lines) + line_end)
+    assert table.iloc[:, 0].tolist() == names
+    np.testing.assert_array_equal(table.iloc[:, 1:], distances)
+
+
 def test_an_upper_triangle_is_refused(read):
     with pytest.raises(ValueError, match="triangle.*full square"):
         read("a 1 2 3 4\nb 5 6 7\nc 8 9\nd 3\n")
