@@ -60,7 +60,7 @@ def sees_nothing():
 if not sees_nothing():
     del fill_in"""
     for cell, model in zip(notebook.cells, solution.cells, strict=True):
-        if assignments.grade_id(cell) in ("q1", "q2"):
+        if assignments.grade_id(cell) in ("step_visible_equations", "q1"):
             cell.source = model.source + looks * (assignments.grade_id(cell) == "q1")
     nbformat.write(notebook, top / "submission/homework.ipynb")
 
@@ -83,5 +83,5 @@ if not sees_nothing():
     subprocess.run([*machine, "bash", "source/setup.sh"], check=True)
     subprocess.run([*machine, "./run_autograder"], check=True)
     found = json.loads((top / "results/results.json").read_bytes())
-    assert [test["score"] for test in found["tests"]] == [5, 5, 5, 5, 2, 0, 0, 0]
+    assert [test["score"] for test in found["tests"]] == [8, 8, 0, 0, 0]
     assert found["output"] == "Your notebook was read as 02_pca."

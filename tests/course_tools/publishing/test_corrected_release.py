@@ -68,7 +68,8 @@ def test_a_correction_arrives_and_the_older_bundle_does_not_undo_it(releases, tm
 def test_an_upgraded_notebook_is_graded_as_the_new_version(releases, tmp_path):
     (clone, first, second), home = releases, tmp_path / "home"
     command(first, "start", home, "--no-open")
-    solve(home / PCA, nbformat.read(COURSE / "solutions/02_pca.ipynb", 4), "q1", "q2", "q3")
+    steps = "step_visible_equations", "step_pca_from_centered_gram", "step_center_gram"
+    solve(home / PCA, nbformat.read(COURSE / "solutions/02_pca.ipynb", 4), *steps, "q1", "q2")
     command(second, "start", home, "--no-open")
     solution = nbformat.read(clone / "solutions/02_pca.ipynb", 4)
 
@@ -80,6 +81,6 @@ def test_an_upgraded_notebook_is_graded_as_the_new_version(releases, tmp_path):
     command(clone, "grade", tmp_path / "in", "--out", tmp_path / "out", "--no-sandbox")
     with open(tmp_path / "out/grades.csv", encoding="utf-8-sig", newline="") as file:
         rows = {row["student"]: row for row in csv.DictReader(file)}
-    assert [rows["new answer"][question] for question in ("q1", "q2", "q3")] == ["10", "12", "14"]
-    assert [rows["old answer"][question] for question in ("q1", "q3")] == ["10", "14"]
+    assert [rows["new answer"][question] for question in ("q1", "q2")] == ["16", "20"]
+    assert rows["old answer"]["q1"] == "16"
     assert rows["old answer"]["q2"] in ("0", "")
