@@ -18,7 +18,7 @@ def secrets():
     for assignment in load_assignments().values():
         given = "\n".join(cell.source for cell in assignment.exercise.cells)
         for cell in assignment.solution.cells:
-            if re.match(r"[qw]\d", cell.metadata.get("nbgrader", {}).get("grade_id", "")):
+            if re.match(r"[qw]\d|step_|challenge_", cell.metadata.get("nbgrader", {}).get("grade_id", "")):
                 lines |= {line.strip() for line in cell.source.splitlines() if line.strip() not in given}
     public = "\n".join(text_of(path.name, path.read_bytes()) for path in COURSE.glob("lectures/*.ipynb"))
     return {

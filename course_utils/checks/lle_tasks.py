@@ -200,7 +200,7 @@ TASKS = {
         lambda: [(COUNTS,), (np.vstack([COUNTS.T, [0, 0, 0]]).astype(float),)],
         "probabilities in the shape of counts",
         {
-            "Nothing is added to the counts, so a count of 0 gives a share of 0. The KL divergence would be "
+            "Nothing is added to the counts, so a count of 0 gives a proportion of 0. The KL divergence would be "
             "infinite.": [like(unit_sums)],
             "The columns sum to 1. Rows are points: each row should be a distribution.": [
                 like(lambda counts: lle.smooth(counts.T).T)
@@ -267,7 +267,7 @@ TASKS = {
             "Each point counts itself as a neighbour, which makes the kNN recall too high.": [
                 like(lambda X, Y, k: (_neighbors_kept(X, Y, k - 1) * (k - 1) + 1) / k)
             ],
-            "This is a number of neighbours. Turn it into a share of the k neighbours.": [
+            "This is a number of neighbours. Turn it into a proportion of the k neighbours.": [
                 lambda a: close(a.got / a.args[2], a.expected)
             ],
         },

@@ -234,7 +234,7 @@ TASKS = {
                 _variances_are(lambda v, X: np.sqrt(v)),
                 _variances_are(lambda v, X: np.sqrt(v * (len(X) - 1))),
             ],
-            "The directions are right, but these are ratios: each variance's share of a total. Return the "
+            "The directions are right, but these are ratios: each variance's proportion of a total. Return the "
             "variances themselves.": [
                 _variances_are(lambda v, X: v / v.sum()),
                 _variances_are(lambda v, X: v / pca.covariance(X).trace()),
@@ -271,7 +271,7 @@ TASKS = {
         "an array of the shape of X_new",
         {
             "The new rows are scaled by their own mean or spread. Both must come from the training rows. "
-            "Otherwise a client's numbers would depend on which other new clients are in the table.": [
+            "Otherwise a customer's numbers would depend on which other new customers are in the table.": [
                 like(wrong, ddof=ddof)
                 for ddof in (0, 1)
                 for wrong in (

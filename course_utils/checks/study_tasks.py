@@ -55,7 +55,7 @@ TASKS = {
             ],
             "The counts are not normalised, so a cell with a larger total count gets larger values. Divide each "
             "row by the cell's total.": [like(lambda counts, *_: np.log1p(counts))],
-            "The target is not used. Without it, the shares are so small that log(1 + x) hardly changes them.": [
+            "The target is not used. Without it, the proportions are so small that log(1 + x) hardly changes them.": [
                 like(lambda counts, totals, _: _log_normalize(counts, totals, 1))
             ],
             "The logarithm is taken before normalising. Dividing by the total then no longer cancels the "

@@ -187,7 +187,7 @@ TASKS = {
                 lambda a: close(a.got / a.got.sum(), a.args[0] / len(a.got)),
                 lambda a: close(a.got / a.got.sum(), a.args[0].T / len(a.got)),
             ],
-            "The proportions are right, but the table does not sum to 1. Each of the N rows of p(j|i) sums to "
+            "The proportions are right, but the matrix does not sum to 1. Each of the N rows of p(j|i) sums to "
             "1, and each of its entries is used twice. What is the total?": [
                 lambda a: close(a.got / a.got.sum(), a.expected)
             ],

@@ -95,7 +95,7 @@ COVARIANCE_CLAIMS = [
     ("These two features are independent.", False, "Here x decides y exactly. Covariance misses the bend."),
     ("Knowing x is of no help in predicting y here.", False, "Here x decides y exactly, along a bent line."),
     (
-        "The correlation would reveal a link here that the covariance misses.",
+        "The correlation would reveal a relationship here that the covariance misses.",
         False,
         "It is the covariance divided by the standard deviations, so it is 0 too.",
     ),

@@ -33,24 +33,24 @@ CLAIMS = [
         "B is then the Gram matrix of the centred points, whose scaled eigenvectors are PCA's scores.",
     ),
     (
-        "If every point is linked to every other by its Euclidean distance, Isomap gives PCA's embedding.",
+        "If every point is joined to every other by its Euclidean distance, Isomap gives PCA's embedding.",
         True,
-        "No detour beats the direct link, so the shortest paths are Euclidean distances, and their MDS is PCA.",
+        "No detour beats the direct edge, so the shortest paths are Euclidean distances, and their MDS is PCA.",
     ),
     (
-        "One wrong link can change a large share of Isomap's distances.",
+        "One wrong edge can change a large proportion of Isomap's distances.",
         True,
-        "Every pair for which the link is a short cut sends its shortest path through it.",
+        "Every pair for which the edge is a shortcut sends its shortest path through it.",
     ),
     (
-        "If a graph is in two pieces, its Laplacian has two zero eigenvalues.",
+        "If a graph has two connected components, its Laplacian has two zero eigenvalues.",
         True,
-        "A vector that is 1 on one piece and 0 on the other stretches no link, and there are two of those.",
+        "A vector that is 1 on one component and 0 on the other stretches no edge, and there are two of those.",
     ),
     (
         "Raising K can make one of Isomap's shortest paths longer.",
         False,
-        "The old links all stay, so the old path is still there. New links can only offer shorter ones.",
+        "The old edges all stay, so the old path is still there. New edges can only offer shorter ones.",
     ),
     (
         "Classical MDS of road distances finds out which way is north.",
@@ -58,7 +58,7 @@ CLAIMS = [
         "Rotating or reflecting a map changes no distance, so distances cannot tell the directions apart.",
     ),
     (
-        "A graph's Laplacian can have a negative eigenvalue, even if no link has a negative weight.",
+        "A graph's Laplacian can have a negative eigenvalue, even if no edge has a negative weight.",
         False,
         "An eigenvalue is the cost of its unit eigenvector: a weighted sum of squares.",
     ),
@@ -165,9 +165,9 @@ def shortest_path(lengths: dict[str, int]) -> Part:
     """Return the part that asks for the shortest path from A to E in a graph with these edge lengths."""
     (best, path), *others = all_paths(lengths)
     return part(
-        "A kNN graph of five points has these links, which may be walked both ways. Find the path that Isomap "
+        "A kNN graph of five points has these edges, which may be walked both ways. Find the path that Isomap "
         "takes from A to E, and the distance that it records.\n\n"
-        + table(["link", *lengths], ["length", *lengths.values()]),
+        + table(["edge", *lengths], ["length", *lengths.values()]),
         f"The shortest path is {bold(path)}, of length {bold(best)}. The others are longer: "
         f"{', '.join(f'{other} is {length}' for length, other in others)}.",
         "the path",
@@ -182,10 +182,10 @@ def laplacian_cost(edges: list[str], y: Vector) -> Part:
     row[2] = sum("C" in edge for edge in edges)  # The diagonal entry is the degree of C.
     differences = [position[edge[0]] - position[edge[1]] for edge in edges]
     return part(
-        "Give each link of that graph the weight 1. Write row C of its Laplacian L. Then find the cost yᵀLy "
+        "Give each edge of that graph the weight 1. Write row C of its Laplacian L. Then find the cost yᵀLy "
         f"of putting A to E at y = {as_text(y)}.",
-        f"C's degree goes on the diagonal, and −1 at each point linked to it: {bold(row)}. The cost has one "
-        f"squared difference for each link: {' + '.join(f'{as_operand(difference)}²' for difference in differences)} = "
+        f"C's degree goes on the diagonal, and −1 at each point joined to it: {bold(row)}. The cost has one "
+        f"squared difference for each edge: {' + '.join(f'{as_operand(difference)}²' for difference in differences)} = "
         f"{bold(squared_length(differences))}.",
         "the row",
         "the cost",

@@ -106,7 +106,7 @@ def lle_weights(rng: Random) -> Question:
             "G",
         ),
         part(
-            "Find LLE's weights for rebuilding x: w₁ for A, and w₂ for B.",
+            "Find LLE's weights for reconstructing x: w₁ for A, and w₂ for B.",
             f"Gw has equal entries: {left_side} = {right_side}. With w₁ + w₂ = 1, "
             f"that gives w₁ = {bold(w)} and w₂ = {bold(1 - w)}.",
             "the equations, or solving Gw = (1, 1)",
@@ -209,7 +209,7 @@ def neighbor_graph(rng: Random) -> Question:
     symbols = [f"λ{index}" for index in "₀₁₂₃₄₅"]
     return question(
         "The kNN graph",
-        "Ten points lie on a line. LLE draws an arrow from each point to its two nearest neighbours.\n\n"
+        "Ten points lie on a line. LLE draws a directed edge from each point to its two nearest neighbours.\n\n"
         + table(["point", *positions], ["position", *positions.values()]),
         part(
             "List each point's two neighbours.",
@@ -222,8 +222,8 @@ def neighbor_graph(rng: Random) -> Question:
         ),
         part(
             "Name the points in each closed group. How many zero eigenvalues does LLE's matrix M have?",
-            f"Arrows lead from any point to any other, and none leads out, in {' and '.join(map(bold, groups))}. "
-            f"{outside} has arrows into two groups, but none comes back: it is in neither, and does not join them. "
+            f"Edges lead from any point to any other, and no edge leads out, in {' and '.join(map(bold, groups))}. "
+            f"{outside} has edges into two groups, but none comes back: it is in neither, and does not join them. "
             f"M has one zero eigenvalue for each closed group: {bold(len(groups))}.",
             "the number of groups",
             "their exact members",

@@ -21,9 +21,9 @@ MAP_CLAIMS = [
         "Across any wide gap pᵢⱼ is almost 0, so P cannot tell far from very far.",
     ),
     (
-        "A t-SNE map at perplexity {low} shows many small clumps, so the data has many small groups.",
+        "A t-SNE map at perplexity {low} shows many small clusters, so the data has many small groups.",
         False,
-        "Pure noise forms clumps at a low perplexity. Compare with noise, and with other perplexities.",
+        "Pure noise forms clusters at a low perplexity. Compare with noise, and with other perplexities.",
     ),
     (
         "t-SNE ends with a lower cost at perplexity {high} than at {low}, which shows that {high} is better.",
@@ -61,9 +61,10 @@ MAP_CLAIMS = [
         "Descent finds a local minimum that depends on the initialisation, and the cost hardly sees the layout.",
     ),
     (
-        "Before we believe the clumps in a map at perplexity {low}, it is worth embedding noise in the same way.",
+        "Before we believe the clusters in a map at perplexity {low}, it is worth embedding noise in the same way.",
         True,
-        "Chance neighbours attract, so noise forms clumps too. Planted groups are the other control that we need.",
+        "Points that are neighbours by chance attract each other, so noise forms clusters too. "
+        "Planted groups are the other control that we need.",
     ),
     (
         "Two groups that overlap in a 2-D PCA map may be well apart in the data.",
@@ -73,12 +74,12 @@ MAP_CLAIMS = [
     (
         "LLE can run without any error at K = {high} and still glue distant parts of a curved sheet together.",
         True,
-        "A large K can link one layer to another, and LLE takes those short circuits for a flat patch.",
+        "A large K can join one layer to another, and LLE takes those short circuits for a flat patch.",
     ),
     (
         "Shuffling the genres over a fixed map shows how much neighbours would agree in genre by chance.",
         True,
-        "It keeps the map and the genres' sizes, and breaks only the link between them: a permutation test.",
+        "It keeps the map and the genres' sizes, and breaks only the relationship between them: a permutation test.",
     ),
 ]
 

@@ -32,7 +32,7 @@ PCA_CLAIMS = [
     (
         "Recording the first feature in grams instead of kilograms would leave v₁ as it is.",
         False,
-        "Its variance would grow a million times, and v₁ would turn almost onto that feature.",
+        "Its variance would grow a million times, and v₁ would rotate almost onto that feature.",
     ),
     (
         "Points with nearly the same score on v₁ must be close in the data.",
@@ -60,7 +60,7 @@ PCA_CLAIMS = [
         "Projection never lengthens a distance.",
     ),
     (
-        "One mistyped point could turn v₁ by a large angle.",
+        "One mistyped point could rotate v₁ by a large angle.",
         True,
         "Deviations are squared, so one distant point can outweigh all the rest.",
     ),
@@ -110,10 +110,10 @@ def pca(rng: Random) -> Question:
             "length 1",
         ),
         part(
-            "What share of the total variance does v₁ explain?",
+            "What proportion of the total variance does v₁ explain?",
             f"λ₁ / (λ₁ + λ₂) = {lambda_1} / ({lambda_1} + {lambda_2}) "
             f"= {bold(Fraction(lambda_1, lambda_1 + lambda_2))}.",
-            "the share",
+            "the proportion",
         ),
         part(
             f"Find the score of the point {as_text(point)} on v₁. Reconstruct the point from that score alone, "

@@ -21,12 +21,12 @@ SMOOTHING_CLAIMS = [
     (
         "Without smoothing, the KL divergence between two artists can be infinite.",
         True,
-        "KL(p‖q) divides by each share of q, which may be 0 where the share of p is not.",
+        "KL(p‖q) divides by each proportion in q, which may be 0 where the proportion in p is not.",
     ),
     (
         "Smoothing can make two rarely played artists neighbours, although they share no listener.",
         True,
-        "With few plays and many listeners, both rows are moved close to equal shares.",
+        "With few plays and many listeners, both rows are moved close to equal proportions.",
     ),
     (
         "Every smoothed row sums to 1, whatever the counts.",
@@ -36,7 +36,7 @@ SMOOTHING_CLAIMS = [
     (
         "Add-one smoothing is also a good first step for a table of lengths and temperatures.",
         False,
-        "One more play and a share of the total make sense only for counts. It flattens a Swiss roll.",
+        "One more play and a proportion of the total make sense only for counts. It flattens a Swiss roll.",
     ),
     (
         "Once rows are smoothed, KL(p‖q) always equals KL(q‖p).",
@@ -44,7 +44,7 @@ SMOOTHING_CLAIMS = [
         "Both become finite, but one weights the log ratios by p and the other by q.",
     ),
     (
-        "Smoothing can change which listener has the largest share of an artist's plays.",
+        "Smoothing can change which listener has the largest proportion of an artist's plays.",
         False,
         "Every count in the row gains 1 and is divided by the same number, so the order stays.",
     ),
@@ -65,7 +65,7 @@ def smoothing(rng: Random) -> Question:
         "Four listeners played two artists this many times.\n\n"
         + table(["artist", *(f"listener {k}" for k in range(1, 5))], *([name, *rows[name]] for name in rows)),
         part(
-            "Turn each artist's row into shares by add-one smoothing.",
+            "Turn each artist's row into proportions by add-one smoothing.",
             "Add 1 to each count, and divide by the row's total plus D = 4. "
             + " ".join(
                 f"{name} becomes {bold([f'{count + 1}/{sum(row) + 4}' for count in row])}."
@@ -77,8 +77,8 @@ def smoothing(rng: Random) -> Question:
         part(
             "The two rows of counts are in the same proportions. Which artist does smoothing move "
             "farther from those proportions, and towards what?",
-            f"{bold(rare_artist)}, towards equal shares of {bold(Fraction(1, 4))}: four extra plays count for more "
-            f"beside {total} than beside {multiple * total}.",
+            f"{bold(rare_artist)}, towards equal proportions of {bold(Fraction(1, 4))}: "
+            f"four extra plays count for more beside {total} than beside {multiple * total}.",
             "both",
         ),
         true_or_false(*rng.choice(SMOOTHING_CLAIMS)),

@@ -25,20 +25,21 @@ CLAIMS = [
         "same initialisation.",
     ),
     (
-        "Raising min_dist changes which points are linked in UMAP's graph.",
+        "Raising min_dist changes which points are joined in UMAP's graph.",
         False,
         "It changes only the kernel in the embedding. The graph depends on the data, the metric and K.",
     ),
     (
-        "Drawing more negative samples for each link changes the embedding that UMAP aims at, and not only "
+        "Drawing more negative samples for each edge changes the embedding that UMAP aims at, and not only "
         "the noise in its steps.",
         True,
         "The samples are added up, not averaged. So the repulsion grows with m, while the attraction stays.",
     ),
     (
-        "In UMAP's graph, even a far outlier has a link of weight 1.",
+        "In UMAP's graph, even a far outlier has an edge of weight 1.",
         True,
-        "Its distances are counted from its nearest neighbour, whose arrow so has weight 1. A union with 1 is 1.",
+        "Its distances are counted from its nearest neighbour, so the directed edge to that neighbour has weight 1. "
+        "The fuzzy union of 1 with any weight is 1.",
     ),
 ]
 
@@ -55,7 +56,7 @@ def memberships(rng: Random) -> Part:
     return part(
         f"With K = 8, a point's seven nearest others are at distances "
         f"{as_text([rho + step * k for k in exponents])}. "
-        f"An arrow's weight is exp(−(distance − ρ)/σ). Try the bandwidth σ at which exp(−{step}/σ) = 1/2. "
+        f"A directed edge's weight is exp(−(distance − ρ)/σ). Try the bandwidth σ at which exp(−{step}/σ) = 1/2. "
         "Find the seven weights. They should sum to log₂ K: must σ grow or shrink?",
         f"ρ = {rho} is the distance to the nearest, and each further {step} halves the weight: {bold(weights)}. "
         f"They sum to {sum(weights)}, against 3. The sum rises with σ, so σ must "
@@ -71,9 +72,9 @@ def sampling(rng: Random, w: Fraction) -> Part:
     attracted = 2 * w
     repelled = Fraction(degree * m, N)
     return part(
-        "Now UMAP samples. In an epoch, each link is taken from each of its ends with probability w, and "
+        "Now UMAP samples. In an epoch, each edge is taken from each of its ends with probability w, and "
         "each time both ends are attracted. The end that it was taken from is also repelled by m points, "
-        f"each drawn from all N. Here N = {N} and m = {m}, and the links of A have weights that sum to {degree}, "
+        f"each drawn from all N. Here N = {N} and m = {m}, and the edges of A have weights that sum to {degree}, "
         "as do those of B. On average, how many times in an epoch is A attracted by B, and how many times "
         "repelled by B? With these two numbers in place of w and 1 − w, what is the best s?",
         f"A is attracted 2w = {bold(attracted)} times. It draws {degree} × {m} points, each of which is B with "
@@ -94,9 +95,10 @@ def umap(rng: Random) -> Question:
         "Parts (a) and (e) stand alone. The others follow one pair of points, A and B.",
         memberships(rng),
         part(
-            f"The arrow from A to B has weight {weight_ab}, and the arrow back has weight {weight_ba}. Find the "
-            "weight w of their link, by UMAP's fuzzy union.",
-            f"The chance that at least one arrow exists is 1 − {1 - weight_ab} × {1 - weight_ba} = {bold(w)}.",
+            f"The directed edge from A to B has weight {weight_ab}, and the one back has weight {weight_ba}. Find the "
+            "weight w of their edge, by UMAP's fuzzy union.",
+            f"The probability that at least one directed edge exists is "
+            f"1 − {1 - weight_ab} × {1 - weight_ba} = {bold(w)}.",
             "w",
         ),
         part(

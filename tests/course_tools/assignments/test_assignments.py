@@ -5,6 +5,7 @@ import csv
 import re
 import shutil
 from collections import Counter
+from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -134,7 +135,7 @@ def broken_versions(name):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", WEEKLY)
 def test_broken_practice_stops_no_cell_and_fails_no_graded_check(name, verdicts):
-    assignment, names = ASSIGNMENTS[name], {}
+    assignment, names, n_passed = ASSIGNMENTS[name], {}, 0
     practice = [f for cell in assignment.stubs if "practice" in grade_id(cell) for f in names_in(cell)]
     for cell in assignment.solution.cells:
         if cell.cell_type != "code" or "practice" in grade_id(cell):
@@ -149,8 +150,22 @@ def test_broken_practice_stops_no_cell_and_fails_no_graded_check(name, verdicts)
             "tags", []
         ):
             exec(cell.source, names)
-            assert all(verdicts), verdicts
-    assert len(verdicts) == len(assignment.tests)
+            assert all(verdicts) and len(verdicts) == cell.source.count("@graded"), verdicts
+            n_passed += bool(verdicts and cell in assignment.tests)
+            verdicts.clear()
+    assert n_passed == len(assignment.tests)
+
+
+@pytest.mark.parametrize("name", WEEKLY)
+def test_each_step_and_challenge_has_a_check_and_no_points_come_after_the_required_part(name):
+    cells = ASSIGNMENTS[name].exercise.cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    checks = [below for cell, below in pairwise(code) if grade_id(cell).startswith(("step_", "challenge_"))]
+    assert checks and all("@graded" in cell.source and not grade_id(cell) for cell in checks)
+    optional = next(n for n, cell in enumerate(cells) if "## Optional challenge" in cell.source)
+    assert all(
+        grade_id(cell).startswith(("step_", "challenge_")) for cell in cells[optional:] if grade_id(cell)
+    )
 
 
 def test_a_syntax_error_in_an_answer_does_not_stop_run_all(tmp_path):
