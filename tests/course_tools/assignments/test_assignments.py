@@ -159,13 +159,12 @@ def test_broken_practice_stops_no_cell_and_fails_no_graded_check(name, verdicts)
 @pytest.mark.parametrize("name", WEEKLY)
 def test_each_step_and_challenge_has_a_check_and_no_points_come_after_the_required_part(name):
     cells = ASSIGNMENTS[name].exercise.cells
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    checks = [below for cell, below in pairwise(code) if grade_id(cell).startswith(("step_", "challenge_"))]
-    assert checks and all("@graded" in cell.source and not grade_id(cell) for cell in checks)
+    answers_and_checks = [cell for cell in cells if grade_id(cell) or "@graded" in cell.source]
+    unscored = "step_", "challenge_"
+    checks = [below for cell, below in pairwise(answers_and_checks) if grade_id(cell).startswith(unscored)]
+    assert checks and not any(map(grade_id, checks))
     optional = next(n for n, cell in enumerate(cells) if "## Optional challenge" in cell.source)
-    assert all(
-        grade_id(cell).startswith(("step_", "challenge_")) for cell in cells[optional:] if grade_id(cell)
-    )
+    assert all(grade_id(cell).startswith(unscored) for cell in cells[optional:] if grade_id(cell))
 
 
 def test_a_syntax_error_in_an_answer_does_not_stop_run_all(tmp_path):
