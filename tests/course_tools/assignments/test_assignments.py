@@ -270,10 +270,6 @@ def gram_from_distances(distances, i, its_neighbors):
     from course_utils import mds
     X = mds.fit(distances, 3, metric="precomputed").embedding
     return lle.local_grams(X[[i]], X[its_neighbors][None])[0]""",
-    ("04_lle", "q4"): """
-def convex_weights(G):
-    w = np.linalg.solve(G, np.ones(len(G))).clip(0)
-    return w / w.sum()""",
     ("09_new_data", "q1"): """
 def kernel_estimate(A, B, A_new, bandwidth):
     squared = cdist(A_new, A, "sqeuclidean")
