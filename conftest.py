@@ -32,6 +32,7 @@ THOROUGH = (
     "tests/notebooks/test_released_notebooks.py::test_a_released",
     "tests/course_tools/assignments/test_assignments.py::test_a_short_cut_loses",
     "tests/course_tools/grading/gradebook/test_released.py",
+    "tests/course_tools/grading/test_optional_questions.py::test_finished_work",
     # These start many processes, or compare many seeds.
     "tests/course_tools/grading/running/test_sandbox.py",
     "tests/course_tools/grading/marking/test_desk.py::test_two_markers",

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..assignments import TEXT_STUB, Assignment, functions_in, grade_id
-from ..upgrading.notes import ANSWERED_AS_KEY, is_note
+from ..assignments import TEXT_STUB, Assignment, grade_id
+from ..upgrading.notes import MADE_OPTIONAL_KEY, is_note
 
 # A notebook is one of our assignments if its similarity, on a scale from 0 to 2, is at least this.
 MIN_SIMILARITY = 0.24
@@ -34,7 +34,7 @@ class Cell:
     source: str
     id: str
     grade_id: str
-    answered_as: str  # such as "q3", if the student began this answer before an upgrade made it optional
+    made_optional: str  # a function that the student began here before an upgrade made it optional, or ""
     attachments: dict[str, dict[str, Any]]  # pasted pictures, by name
     outputs: list[Output]
     was_run: bool
@@ -61,15 +61,14 @@ class Submission:
 
     @cached_property
     def made_optional(self) -> list[str]:
-        """The questions that the student began while they gave points, and that an upgrade has made optional."""
-        return sorted({cell.answered_as for cell in self.cells if cell.answered_as})
+        """The functions that the student began while they gave points, and that an upgrade has made optional."""
+        return sorted({cell.made_optional for cell in self.cells if cell.made_optional})
 
     @cached_property
     def version_before_upgrade(self) -> Assignment | None:
-        """The newest version in which those questions gave points, if it has the same written questions."""
-        answers = [cell for cell in self.cells if cell.answered_as]
-        for version in self.versions if answers else []:
-            if all(_answers_a_question_of(version, cell) for cell in answers):
+        """The newest version in which those functions gave points, if it has the same written questions."""
+        for version in self.versions if self.made_optional else []:
+            if version.graded_functions.keys() >= set(self.made_optional):
                 written = [list(map(grade_id, one.written)) for one in (version, self.handed_out)]
                 return version if written[0] == written[1] else None
         return None
@@ -148,12 +147,6 @@ def read_submission(content: bytes, course: dict[str, list[Assignment]]) -> Subm
     return Submission(cells=cells, versions=versions, handed_out=max(versions, key=agreement))
 
 
-def _answers_a_question_of(version: Assignment, cell: Cell) -> bool:
-    """Return True if the cell has a function that this version asks for, in the question that the cell answered."""
-    functions = functions_in(version.model_answer(cell.answered_as))
-    return any(re.search(rf"\b{function.name}\b", cell.source) for function in functions)
-
-
 def _texts_of(version: Assignment) -> frozenset[str]:
     return frozenset(_trimmed(cell.source) for cell in version.exercise.cells)
 
@@ -177,7 +170,7 @@ def _read_cell(number: int, cell: dict[str, Any]) -> Cell:
         source=_printable(cell["source"]),
         id=str(cell.get("id", "")),
         grade_id=str(nbgrader_settings.get("grade_id", "")),
-        answered_as=str(metadata.get(ANSWERED_AS_KEY, "")),
+        made_optional=str(metadata.get(MADE_OPTIONAL_KEY, "")),
         attachments={str(name): dict(data) for name, data in (cell.get("attachments") or {}).items()},
         outputs=outputs,
         was_run=bool(outputs or cell.get("execution_count")),

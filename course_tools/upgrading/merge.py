@@ -50,6 +50,8 @@ class Block:
 def merge_cells(student_cells: list[Any], base: Version, new_notebook: Any) -> list[Any]:
     """Return the student's cells with the course's changes applied. The arguments are not modified."""
     student_cells, new_notebook = copy.deepcopy((student_cells, new_notebook))
+    challenges = [cell for cell in new_notebook.cells if fingerprint(cell).grade_id.startswith("challenge_")]
+    optional = {subject for cell in challenges for subject in definitions(cell)}
     cells: list[Any] = []
     defined_above: set[str] = set()  # the functions and settings that the student has typed so far
     for block in _in_merged_order(student_cells, base, new_notebook):
@@ -57,7 +59,7 @@ def merge_cells(student_cells: list[Any], base: Version, new_notebook: Any) -> l
         if block.new is None:
             cells += _without_removed_cell(block)
         else:
-            cells += _keep_points(block)
+            cells += _keep_points(block, optional)
             cells += [*_merge_cell(block, defined_above), *block.added_below]
         defined_above |= typed_here
     return cells
@@ -155,15 +157,13 @@ def _without_removed_cell(block: Block) -> list[Any]:
     return [notes.note(notes.CODE_REMOVED), block.student, *added_below]
 
 
-def _keep_points(block: Block) -> list[Any]:
-    """If a question that the student has begun becomes optional, record that for the grader, and return a note."""
-    if not block.base or not re.fullmatch(r"q\d+", block.base.grade_id) or block.student is None:
+def _keep_points(block: Block, optional: set[str]) -> list[Any]:
+    """If a graded function that the student has begun becomes optional, record that for the grader, and say so."""
+    begun = block.students_definitions() & optional
+    if not (begun and block.student and block.base and re.fullmatch(r"q\d+", block.base.grade_id)):
         return []
-    is_optional_now = fingerprint(block.new).grade_id.startswith("challenge_")
-    if not (is_optional_now and block.students_definitions() & definitions(block.new)):
-        return []
-    block.student.metadata[notes.ANSWERED_AS_KEY] = block.base.grade_id
-    return [notes.note(notes.STILL_COUNTS.format(question=block.base.grade_id.upper()))]
+    function = block.student.metadata[notes.MADE_OPTIONAL_KEY] = min(begun).removeprefix("def ")
+    return [notes.note(notes.STILL_COUNTS.format(function=function))]
 
 
 def _merge_cell(block: Block, defined_above: set[str]) -> list[Any]:

@@ -10,7 +10,7 @@ from .versions import text_digest
 
 NOTE_TAG = "course-note"
 NOTICE_KEY = "course_notice"  # in the metadata of the notice
-ANSWERED_AS_KEY = "course_answered_as"  # in the metadata of an answer whose question has become optional
+MADE_OPTIONAL_KEY = "course_made_optional"  # in an answer's metadata: its function that has become optional
 MAX_CHANGES_LISTED = 8
 
 BOTH_CHANGED = (
@@ -28,7 +28,7 @@ CODE_REMOVED = (
     "Delete it if you no longer need it."
 )
 STILL_COUNTS = (
-    "This question has become an optional challenge. You had already begun it as {question}, so for you it still "
+    "The function `{function}` has become an optional challenge. You had already begun it, so for you it still "
     "counts: this notebook is graded with the points that its questions had before the update. "
     "Your backup shows those points."
 )

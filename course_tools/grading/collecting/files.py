@@ -11,12 +11,13 @@ from pathlib import Path, PurePosixPath
 
 from course_utils._input import InputError
 
+from ...upgrading.files import BACKUP_FOLDER
 from ..submission import UngradableError
 
 MAX_FILE_BYTES = 50_000_000
 MAX_ZIP_BYTES = 200_000_000
 MAX_ZIP_DEPTH = 2
-IGNORED_NAMES = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages"}
+IGNORED_NAMES = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", BACKUP_FOLDER}
 ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
 
 

@@ -123,7 +123,7 @@ def _concern_about_version(submission: Submission) -> str:
     if submission.made_optional and not submission.version_before_upgrade:
         return (
             f"the student began {', '.join(submission.made_optional)} before an upgrade changed the questions. "
-            "To grade the work as it was asked, get this notebook from the student's folder course-backups"
+            "To grade the work as it was asked, ask for the copy in the student's folder course-backups"
         )
     if not submission.unknown_questions:
         return ""

@@ -2,10 +2,12 @@
 
 import nbformat
 import pytest
+from samples import RELEASE_0_2_0, released_notebooks
 from student_folder import text_of_notes
-from tiny_course import BLANK, DOUBLE, HALF, Q1_TEST, Q2, Q2_TEST, W1, work
+from tiny_course import BLANK, DOUBLE, HALF, Q1_TEST, Q2, Q2_TEST, W1, read_rows, work
 
-from course_tools.assignments import Assignment
+from course_tools.assignments import Assignment, grade_id, load_assignments, points, question_of
+from course_tools.cli import main
 from course_tools.upgrading.folder import update_folder
 
 NAME = "exercises/01_double.ipynb"
@@ -64,4 +66,32 @@ def test_the_instructor_is_asked_if_a_written_question_was_replaced_too(course, 
         cells[W1].metadata.nbgrader.grade_id = "w2"
 
     course.hand_in("ann", nbformat.v4.writes(upgraded(course, tmp_path / "home", change)))
-    assert course.grades("--no-sandbox")["ann"]["status"].startswith("to check: the student began q2")
+    assert course.grades("--no-sandbox")["ann"]["status"].startswith("to check: the student began half")
+
+
+def test_finished_work_on_release_0_2_0_keeps_its_points_through_the_upgrade(tmp_path):
+    released, home = released_notebooks(RELEASE_0_2_0), tmp_path / "in/ann"
+    (home / "exercises").mkdir(parents=True)
+    as_asked = [
+        Assignment(name, released[f"solutions/{name}.ipynb"]) for name in load_assignments() if name < "14"
+    ]
+    as_asked = [assignment for assignment in as_asked if assignment.tests]
+    for assignment in as_asked:
+        notebook = released[f"exercises/{assignment.name}.ipynb"]
+        for cell in notebook.cells:
+            if cell.cell_type == "code" and "YOUR CODE HERE" in cell.source:
+                cell.source = assignment.model_answer(grade_id(cell)).replace("### ", "# my ")
+        nbformat.write(notebook, home / f"exercises/{assignment.name}.ipynb")
+    assert main(["start", str(home), "--no-open"]) == 0
+    assert main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out"), "--no-sandbox"]) == 0
+
+    rows = {row["assignment"]: row for row in read_rows(tmp_path / "out/grades.csv")}
+    for assignment in as_asked:
+        row = rows[assignment.name]
+        if assignment.name == "13_cells_and_words":  # one of its written questions was replaced too
+            assert "before an upgrade changed the questions" in row["status"]
+            continue
+        for question in {question_of(grade_id(test)) for test in assignment.tests}:
+            tests = [test for test in assignment.tests if question_of(grade_id(test)) == question]
+            assert float(row[question]) == sum(map(points, tests)), (assignment.name, question)
+        assert row["status"] == "graded", assignment.name
