@@ -46,6 +46,13 @@ def _axes(
     return vectors[:, top] * abs(values[top]) ** scale
 
 
+def _axes_from_elementwise_products(distances: Array, d: int) -> Array:
+    """Return classical MDS with `H * S * H` in place of the matrix product."""
+    H = np.eye(len(distances)) - 1 / len(distances)
+    values, vectors = np.linalg.eigh(-H * distances**2 * H / 2)
+    return (vectors * np.sqrt(abs(values)))[:, ::-1][:, :d]
+
+
 def _shortest_paths(lengths: Array) -> Array:
     return dijkstra(lengths)
 
@@ -79,6 +86,12 @@ def _graph_laplacian(neighbors: Array) -> Array:
     return eigenmaps.laplacian(eigenmaps.adjacency(neighbors)).toarray()
 
 
+def _laplacian_with_vector_of_degrees(neighbors: Array) -> Array:
+    """Subtract W from the vector of degrees, which NumPy broadcasts to every row."""
+    W = eigenmaps.adjacency(neighbors).toarray()
+    return W.sum(axis=1) - W
+
+
 def _laplacian_of(weights: Callable[[Array], Array], axis: int = 1) -> Symptom:
     """Return the symptom that the result is the Laplacian of `weights(chosen)`. `chosen[i, j]` is 1 if i chose j."""
 
@@ -102,8 +115,10 @@ TASKS = {
             "times does the dot product appear in a squared distance?": [times(np.sqrt(2))],
             "These are unit eigenvectors, so the embedding has lost the units of the distances. Give each axis "
             "the length that makes Y Yᵀ match B.": [like(_axes, scale=0)],
-            "Each axis has its eigenvalue as its length. Y Yᵀ would then hold that eigenvalue squared.": [
-                like(_axes, scale=1)
+            "Each axis has its eigenvalue as its length. Multiply each eigenvector by the square root of its "
+            "eigenvalue instead, so that Y Yᵀ matches B.": [like(_axes, scale=1)],
+            "H and S are multiplied entry by entry. Use @ for a matrix product, and not *.": [
+                like(_axes_from_elementwise_products)
             ],
             "These are the right axes, in reverse order. The largest eigenvalue comes first.": [
                 like(_axes, step=-1)
@@ -151,6 +166,8 @@ TASKS = {
             ],
             "The sign is reversed, so every cost would be negative. The degrees on the diagonal should be "
             "positive.": [times(-1)],
+            "The degrees appear outside the diagonal too. Use np.diag to turn the vector of degrees into the "
+            "diagonal matrix D.": [like(_laplacian_with_vector_of_degrees)],
             "The diagonal holds K for every point. A point's degree also depends on how many points chose it. "
             "Each row of L must sum to 0.": [
                 like(lambda lists: lists.shape[1] * np.eye(len(lists)) - eigenmaps.adjacency(lists).toarray())

@@ -25,6 +25,7 @@ MISTAKES = {
         (" / 2", "", "√2 times too large"),
         (" * np.sqrt(values[top])", "", "unit eigenvectors"),
         ("np.sqrt(values[top])", "values[top]", "eigenvalue as its length"),
+        ("H @ distances ** 2 @ H", "H * distances ** 2 * H", "entry by entry"),
         ("argsort(-values)[:d]", "argsort(values)[-d:]", "reverse order"),
         (
             "values, vectors = np.linalg.eigh(B)",
@@ -53,6 +54,6 @@ MISTAKES = {
         (" / 2", "", "twice what it should be"),
         ("np.diag(W.sum(axis=1)) - W", "W - np.diag(W.sum(axis=1))", "sign is reversed"),
         ("W.sum", "A.sum", "K for every point"),
-        ("np.diag(W.sum(axis=1))", "W.sum(axis=1)", "cannot tell which mistake"),
+        ("np.diag(W.sum(axis=1))", "W.sum(axis=1)", "outside the diagonal"),
     ],
 }
