@@ -159,7 +159,10 @@ def _explanation(task: Task, attempt: Attempt, fitting_diagnoses: list[str]) -> 
     elif diagnosis:
         return diagnosis
     elif _holds(_has_nan_or_infinity, attempt):
-        summary = "The result contains NaN or infinity. Look for a division by 0, or a log of 0."
+        summary = (
+            "The result contains NaN or infinity. Look for a division by 0, a log of 0, or the square root "
+            "of a negative number."
+        )
     else:
         summary = (
             "The result is wrong, but we cannot tell which mistake caused it. "

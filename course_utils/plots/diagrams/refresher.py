@@ -69,7 +69,7 @@ def draw_matrix_product(ax: Any, A: Array, B: Array, entry: tuple[int, int], nam
     :param names: the names of A, of B and of their product.
     """
     row, column = entry
-    parts = [
+    parts: list[tuple[Array, Any, str, str]] = [
         (A, np.s_[row, :], PALE_BLUE, "×"),
         (B, np.s_[:, column], PALE_ORANGE, "="),
         (A @ B, np.s_[row, column], PALE_GREEN, ""),

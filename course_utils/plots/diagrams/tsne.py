@@ -128,7 +128,7 @@ def draw_forces(ax: Any, positions: Array, names: Sequence[str], moved: int, for
     here, others = positions[moved], np.delete(np.arange(len(names)), moved)
     arrow_scale = 0.9 / abs(forces).max()
     draw_named_points(ax, positions[:, None], names, xlabel="position on the line", xticks=positions)
-    for row, j in enumerate(others, start=1):
+    for row, j in enumerate(others.tolist(), start=1):
         attracts = forces[j] * (positions[j] - here) > 0
         verb, color = ("attracts", BLUE) if attracts else ("repels", ORANGE)
         arrows(ax, [here, -row], [arrow_scale * forces[j], 0], color=color)
