@@ -28,6 +28,7 @@ MAX_SECONDS_TO_WAIT = 3600
 
 # The optional dependencies that each command needs. Students' commands need none.
 INSTRUCTOR_COMMANDS = [
+    "new",
     "build",
     "release",
     "grade",

@@ -7,6 +7,7 @@ import argparse
 import io
 import sys
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -44,11 +45,19 @@ def _add_command(
 def _add_publishing_commands(commands: Any) -> None:
     _add_command(commands, "build", _build, "generate exercises/ from solutions/")
 
+    new = _add_command(commands, "new", _new, "write a small assignment that you can change into your own")
+    new.add_argument("name", metavar="NAME", help="the name of the new unit, such as 20_birds")
+
     release = _add_command(commands, "release", _release, "write the folder that students get")
     release.add_argument("folder", metavar="DIR", type=Path)
 
     site = _add_command(commands, "site", _site, "build the course as a static web site")
     site.add_argument("folder", metavar="DIR", type=Path)
+    release.add_argument(
+        "--date",
+        metavar="YYYY-MM-DD",
+        help="include the units that are released by this day (default: today)",
+    )
     site.add_argument(
         "--frames",
         metavar="N",
@@ -125,10 +134,23 @@ def _build(_: Options) -> None:
 
 
 def _release(options: Options) -> None:
-    from .publishing.build import release
+    from .publishing.release import release
 
-    release(options.folder)
-    print(f"Wrote the students' bundle in {options.folder}.")
+    day = _day(options)
+    report = release(options.folder, day)
+    print(*report, f"Wrote the students' bundle for {day} in {options.folder}.", sep="\n")
+
+
+def _day(options: Options) -> date:
+    from .publishing.plan import read_date
+
+    return date.today() if options.date is None else read_date(options.date, "--date")
+
+
+def _new(options: Options) -> None:
+    from .publishing.new import new_assignment
+
+    print(new_assignment(options.name))
 
 
 def _site(options: Options) -> None:

@@ -12,6 +12,7 @@ import warnings
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import nbformat
@@ -24,6 +25,12 @@ from course_utils.paths import COURSE
 
 SOLUTIONS = COURSE / "solutions"
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError"
+#: A Markdown link to another file of the course, such as [lecture 2](../lectures/02_pca.ipynb).
+LINK_TO_FILE = re.compile(
+    r"!?\[(?P<words>[^\[\]]*)\]\((?!\w+:|#)(?P<file>[^()#\s]+\.[A-Za-z]\w+)(#[^()\s]*)?\)"
+)
+#: What nbgrader's sidebar writes into a cell. An author who types the metadata may leave these out.
+DEFAULT_MARKING = {"grade": False, "solution": False, "locked": False}
 TEXT_STUB = "*Double-click here, and replace this line with your answer.*"
 
 
@@ -87,8 +94,8 @@ class Assignment:
                 notebook.cells[number] = _stripped(cell, notebook.metadata)
             except (RuntimeError, ValueError, ValidationError) as error:
                 mistake = " ".join(str(getattr(error, "message", error)).split())
-                place = f"cell {number + 1} ({grade_id(cell) or cell.id})"
-                raise InputError(f"solutions/{self.name}.ipynb, {place}: {mistake}") from error
+                raise InputError(f"{describe_cell(self, number)}: {mistake}") from error
+        notebook.metadata.pop("widgets", None)  # it can hold the outputs of the solution
         return notebook
 
     @cached_property
@@ -171,10 +178,23 @@ class Assignment:
         return hashlib.sha256(json.dumps([cells, self.setup], sort_keys=True).encode()).hexdigest()[:16]
 
 
+def describe_cell(assignment: Assignment, position: int) -> str:
+    """Say where a cell is, by its number and by its nbgrader id or its first words."""
+    cell = assignment.solution.cells[position]
+    name = grade_id(cell) or f'"{shorten(cell.source, 40, placeholder=" ...")}"'
+    return f"solutions/{assignment.name}.ipynb, cell {position + 1} ({name})"
+
+
 def _check_marking(cell: Any, names: list[str]) -> None:
     name, marking = grade_id(cell), cell.metadata.get("nbgrader", {})
     if "HIDDEN TESTS" in cell.source and not utils.is_grade(cell):
         raise ValueError("it has hidden tests, but is not marked as a test.")
+    if "BEGIN SOLUTION" in cell.source and not utils.is_solution(cell):
+        raise ValueError("it has a solution, but is not marked as an answer.")
+    if re.fullmatch(r"[qw]\d+", name) and not utils.is_solution(cell):
+        raise ValueError("it is called like an answer, but is not marked as one, so students would see it.")
+    if re.fullmatch(r"q\d+_\w+", name) and not utils.is_grade(cell):
+        raise ValueError("it is called like a test, but is not marked as one.")
     if names.count(name) > 1:
         raise ValueError(f"another cell is called {name} too.")
     if utils.is_grade(cell):
@@ -188,8 +208,12 @@ def _check_marking(cell: Any, names: list[str]) -> None:
 
 
 def _stripped(cell: Any, metadata: Any) -> Any:
-    notebook = nbformat.from_dict({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+    if "nbgrader" in cell.metadata:
+        cell.metadata.nbgrader = DEFAULT_MARKING | cell.metadata.nbgrader | {"schema_version": 3}
     MetadataValidator().validate_cell(cell)
+    if utils.is_solution(cell):
+        cell.pop("attachments", None)  # the pictures of a model answer
+    notebook = nbformat.from_dict({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
     for step in _stripping_steps():
         notebook, _ = step.preprocess(notebook, {})
     if re.search(r"(?i)(BEGIN|END)\W*(SOLUTION|HIDDEN)", notebook.cells[0].source):
@@ -208,17 +232,23 @@ def _stripping_steps() -> list[Any]:
 
 
 def load_assignments() -> dict[str, Assignment]:
-    """Read the numbered notebooks in `solutions/`. Any other file there is for the instructor alone."""
-    paths = sorted(SOLUTIONS.glob("[0-9][0-9]_*.ipynb"))
-    if not paths:
+    """Read the notebooks in `solutions/` that are numbered or have a question. The rest are for the instructor."""
+    found = [Assignment(path.stem, _read(path)) for path in sorted(SOLUTIONS.glob("[!.]*.ipynb"))]
+    found = [one for one in found if re.match(r"\d\d_", one.name) or one.tests or one.written]
+    if not found:
         raise InputError(
             "This copy of the course has no solutions/. Run the command in the instructor's clone."
         )
-    return {path.stem: Assignment(path.stem, _read(path)) for path in paths}
+    return {one.name: one for one in found if not re.search(r"-Copy\d+$", one.name)}
 
 
 def _read(path: Path) -> Any:
     try:
-        return nbformat.read(path, 4)
+        notebook = nbformat.read(path, 4)
     except (ValueError, AttributeError, ValidationError) as error:
         raise InputError(f"solutions/{path.name} is not a whole notebook. Is a merge unfinished?") from error
+    if notebook.nbformat_minor < 5:  # Colab saves this older format, whose cells have no id
+        notebook.nbformat_minor = 5
+        for number, cell in enumerate(notebook.cells):
+            cell.id = cell.metadata.get("id", f"cell-{number}")
+    return notebook

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..assignments import TEXT_STUB, Assignment, grade_id
+from ..assignments import LINK_TO_FILE, TEXT_STUB, Assignment, grade_id
 from ..upgrading.notes import MADE_OPTIONAL_KEY, is_note
 
 # A notebook is one of our assignments if its similarity, on a scale from 0 to 2, is at least this.
@@ -192,4 +192,6 @@ def _printable(lines: str | list[str]) -> str:
 
 
 def _trimmed(text: str) -> str:
+    """Leave out what may differ in an unchanged cell. A release turns a link to an absent lecture into text."""
+    text = LINK_TO_FILE.sub(r"\g<words>", text) if "](" in text else text
     return "\n".join(line.rstrip() for line in text.strip().splitlines())

@@ -7,7 +7,8 @@ from course_utils._input import InputError
 from course_utils.paths import COURSE
 
 from .. import assignments
-from .build import RELEASED
+from .contents import files_in, why_it_is_private
+from .release import program_paths
 
 SETUP = """#!/usr/bin/env bash
 set -euo pipefail
@@ -41,10 +42,9 @@ def write_autograder(name: str, target: Path) -> None:
         raise InputError(f"There is no assignment {name} with tests. Choose from {', '.join(with_tests)}.")
     if target.exists():
         raise InputError(f"{target} exists already. Delete it, or name another file.")
-    patterns = [*RELEASED, "course_tools/**/*.py"]
-    files = {
-        path.relative_to(COURSE).as_posix(): path for pattern in patterns for path in COURSE.glob(pattern)
-    }
+    data = [path for path in files_in("data") if not why_it_is_private(path)]
+    paths = [*data, *COURSE.glob("course_tools/**/*.py")]
+    files = program_paths() | {path.relative_to(COURSE).as_posix(): path for path in paths}
     files["README.md"] = COURSE / "docs/student.md"
     for part in f"{name}.ipynb", f"history/{name}.json":
         files[f"solutions/{part}"] = assignments.SOLUTIONS / part

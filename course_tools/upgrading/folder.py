@@ -1,6 +1,7 @@
 """Bring a student's folder up to date: add the missing notebooks, and upgrade the others in place."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -79,11 +80,15 @@ def _names(folder: Path, pattern: str) -> list[str]:
 
 def _update_files(course: Path, backups: Backups, report: Report) -> None:
     record = load_record(backups.student_folder)
-    for name in _names(course, "lectures/*.ipynb") + _names(course, "exercises/*.ipynb"):
+    notebooks = _names(course, "lectures/*.ipynb") + _names(course, "exercises/*.ipynb")
+    for name in notebooks:
         with report.catching_problems(name):
             upgrade = NotebookUpgrade(name, course / name, record.setdefault(name, History()), backups)
             _update_notebook(upgrade, report)
-    for name in _names(course, GLOSSARY):
+    # A lecturer may add pictures, handouts and other files to the lectures.
+    others = [name for name in _names(course, "lectures/**/*") if (course / name).is_file()]
+    others = [name for name in others if name not in notebooks and not re.search(r"/(\.|__pycache__)", name)]
+    for name in _names(course, GLOSSARY) + others:
         with report.catching_problems(name):
             _update_page(name, course / name, record.setdefault(name, History()), backups, report)
     with report.catching_problems("The folder's list of versions"):
@@ -109,7 +114,7 @@ def _update_notebook(upgrade: NotebookUpgrade, report: Report) -> None:
 
 
 def _update_page(name: str, source: Path, history: History, backups: Backups, report: Report) -> None:
-    """Replace a page of reference when the course has changed it. The student's copy is backed up first."""
+    """Replace a file other than a notebook when the course has changed it. The student's copy is backed up first."""
     path, content = backups.student_folder / name, source.read_bytes()
     release, sha256 = Release.parse(__version__), hashlib.sha256(content).hexdigest()
     if not path.exists():

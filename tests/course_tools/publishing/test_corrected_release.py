@@ -28,6 +28,7 @@ def releases(tmp_path_factory):
     for path in clone.glob("solutions/*.ipynb"):
         if path.name != "02_pca.ipynb":
             path.unlink()
+    (clone / "course.toml").write_text('title = "PCA"\n[[units]]\nname = "02_pca"\n')
     command(clone, "release", top / "first")
     solution = nbformat.read(clone / "solutions/02_pca.ipynb", 4)
     find(solution, "q1").source = find(solution, "q1").source.replace('"""', '"""Corrected. ', 1)
