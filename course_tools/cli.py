@@ -82,6 +82,9 @@ def _add_publishing_commands(commands: Any) -> None:
         default=[],
         help="add a question on each of these lectures: 11, 12 or 13",
     )
+    exam.add_argument(
+        "--date", metavar="YYYY-MM-DD", help="ask only about the units that are released by this day"
+    )
     exam.add_argument("--out", metavar="DIR", type=Path, required=True)
 
     gradescope = _add_command(commands, "gradescope", _gradescope, "write an autograder for Gradescope")
@@ -164,8 +167,8 @@ def _site(options: Options) -> None:
 def _exam(options: Options) -> None:
     from .publishing.exam import exam
 
-    exam(options.seed, options.out, options.later_lectures)
-    print(f"Wrote paper.html and key.html in {options.out}.")
+    day = date.max if options.date is None else _day(options)  # a test is usually printed in advance
+    print("\n".join(exam(options.seed, options.out, options.later_lectures, day)))
 
 
 def _gradescope(options: Options) -> None:

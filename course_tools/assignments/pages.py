@@ -12,8 +12,10 @@ h1, p, li { overflow-wrap: anywhere }
 img { max-width: 100% }
 .wide { overflow-x: auto }
 section:has(.room) { break-inside: avoid }
-.room { height: 14em }
 .answer { border-left: 4px solid #0072b2; padding-left: 1em }
+h2 { break-after: avoid }
+@page { margin: 18mm; @bottom-center { content: "Page " counter(page) " of " counter(pages); font: 10pt sans-serif } }
+@media print { body { font-size: 11pt; margin: 0 auto } table { break-inside: avoid } }
 """
 
 

@@ -12,7 +12,7 @@ from ..assignments import load_assignments
 from ..upgrading.files import CannotUpgradeError, parse_notebook
 from .authoring import holds_answers
 from .build import checked_exercise, stamped_bytes
-from .exam import practice_notebook
+from .exam import core_units, practice_notebook
 from .links import unlink_notebook, without_dead_links
 from .plan import INTRODUCTION, Plan, unit_names
 
@@ -58,9 +58,9 @@ def contents_on(day: date, plan: Plan) -> Contents:
             contents.left_out[f"exercises/{name}.ipynb"] = reason
         else:
             exercises[f"exercises/{name}.ipynb"] = checked_exercise(assignment)
-    tested = [name for name in plan.names if re.match(r"0[1-9]_", name)]
+    tested = core_units(plan.names)
     if tested and set(tested) <= set(plan.released_by(day)):
-        exercises[PRACTICE_TEST] = practice_notebook()
+        exercises[PRACTICE_TEST] = practice_notebook(plan.released_by(day))
     else:
         contents.left_out[PRACTICE_TEST] = "it comes with the last unit that the test asks about"
 

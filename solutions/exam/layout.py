@@ -1,19 +1,23 @@
 """Build the Markdown text of a question and of its answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from .arithmetic import Number, Vector
 
+#: The numbers of some lectures, such as those that a class was taught.
+Lectures = Collection[int]
+ALL_LECTURES = range(1, 14)
+
 
 @dataclass(frozen=True)
-class Question:
-    """A question as it is printed. `text` and `answer` are Markdown."""
+class Claim:
+    """A statement that is true or false, with the reason for the key."""
 
-    title: str
-    points: int
-    text: str
-    answer: str
+    statement: str
+    is_true: bool
+    reason: str
+    needs: Lectures = ()  # the lectures that it relies on or mentions, apart from those of its question
 
 
 @dataclass(frozen=True)
@@ -24,18 +28,47 @@ class Part:
     answer: str
     marks: tuple[str, ...]
 
+    @property
+    def worth(self) -> str:
+        """The points as they are printed, such as "2 points"."""
+        return "1 point" if len(self.marks) == 1 else f"{len(self.marks)} points"
+
+
+@dataclass(frozen=True)
+class Question:
+    """An introduction and the parts that follow it."""
+
+    title: str
+    introduction: str
+    parts: tuple[Part, ...]
+
+    @property
+    def points(self) -> int:
+        """The points of all the parts together."""
+        return sum(len(one.marks) for one in self.parts)
+
+    @property
+    def text(self) -> str:
+        """The question in Markdown. Each part gets a letter, and shows its points."""
+        texts = [f"({letter}) *[{one.worth}]* {one.text}" for letter, one in self._lettered_parts()]
+        return "\n\n".join([self.introduction, *texts])
+
+    @property
+    def answer(self) -> str:
+        """The answers in Markdown, each with its marking scheme."""
+        answers = []
+        for letter, one in self._lettered_parts():
+            marking_scheme = "; ".join(f"1 for {mark}" for mark in one.marks)
+            answers.append(f"({letter}) *[{one.worth}: {marking_scheme}]*\n\n{one.answer}")
+        return "\n\n".join(answers)
+
+    def _lettered_parts(self) -> Iterable[tuple[str, Part]]:
+        return zip("abcdefgh", self.parts, strict=False)
+
 
 def question(title: str, introduction: str, *parts: Part) -> Question:
-    """Join an introduction and its parts into a question. Each part gets a letter, and shows its points."""
-    texts, answers = [introduction], []
-    for letter, this_part in zip("abcdefgh", parts, strict=False):
-        n_points = len(this_part.marks)
-        worth = "1 point" if n_points == 1 else f"{n_points} points"
-        marking_scheme = "; ".join(f"1 for {mark}" for mark in this_part.marks)
-        texts.append(f"({letter}) *[{worth}]* {this_part.text}")
-        answers.append(f"({letter}) *[{worth}: {marking_scheme}]*\n\n{this_part.answer}")
-    total_points = sum(len(this_part.marks) for this_part in parts)
-    return Question(title=title, points=total_points, text="\n\n".join(texts), answer="\n\n".join(answers))
+    """Return a question. Each further argument is one of its parts."""
+    return Question(title=title, introduction=introduction, parts=parts)
 
 
 def part(text: str, answer: str, *marks: str) -> Part:
@@ -43,10 +76,15 @@ def part(text: str, answer: str, *marks: str) -> Part:
     return Part(text=text, answer=answer, marks=marks)
 
 
-def true_or_false(statement: str, is_true: bool, reason: str) -> Part:
-    """Return a part that asks whether the statement is true, and why. It is worth two points."""
-    answer = f"**{is_true}.** {reason}"
-    return part(f"True or false, and why? “{statement}”", answer, "the verdict", "any sound reason")
+def covered(claims: list[Claim], taught: Lectures) -> list[Claim]:
+    """Return the claims that need only the lectures that were taught."""
+    return [claim for claim in claims if set(claim.needs) <= set(taught)]
+
+
+def true_or_false(claim: Claim) -> Part:
+    """Return a part that asks whether the claim is true, and why. It is worth two points."""
+    answer = f"**{claim.is_true}.** {claim.reason}"
+    return part(f"True or false, and why? “{claim.statement}”", answer, "the verdict", "any sound reason")
 
 
 def as_text(value: Number | Vector | str) -> str:
@@ -68,6 +106,11 @@ def as_operand(value: Number) -> str:
     if value < 0 or value.denominator > 1:
         return f"({as_text(value)})"
     return as_text(value)
+
+
+def sum_of_squares(values: Vector) -> str:
+    """Write a sum such as 2² + (−1)²."""
+    return " + ".join(f"{as_operand(value)}²" for value in values)
 
 
 def linear_combination(coefficients: Vector, names: Iterable[str]) -> str:

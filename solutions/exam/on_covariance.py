@@ -12,6 +12,7 @@ from .arithmetic import (
     squared_length,
 )
 from .layout import (
+    Claim,
     Question,
     as_operand,
     as_text,
@@ -81,7 +82,8 @@ def covariance(rng: Random) -> Question:
             f"Every {scaled_feature} is multiplied by {as_text(scale)}, "
             f"and {shift} is added to every {shifted_feature}. "
             "Without starting again, give the new covariance of x and y, and the new r.",
-            f"Adding changes no deviation, so the covariance is {as_text(scale)} × {as_operand(cov)} = "
+            "Adding a constant changes no deviation, and multiplying a feature multiplies its deviations. "
+            f"So the covariance is {as_text(scale)} × {as_operand(cov)} = "
             f"{bold(scale * cov)}. The standard deviation of {scaled_feature} is {abs(scale)} times as large, "
             f"so r is {bold(r if scale > 0 else -r)}.",
             "the covariance",
@@ -90,34 +92,46 @@ def covariance(rng: Random) -> Question:
     )
 
 
-# Each claim is a statement, whether it is true, and the reason.
 COVARIANCE_CLAIMS = [
-    ("These two features are independent.", False, "Here x decides y exactly. Covariance misses the bend."),
-    ("Knowing x is of no help in predicting y here.", False, "Here x decides y exactly, along a bent line."),
-    (
+    Claim(
+        "These two features are independent.",
+        False,
+        "Here y is a function of x, so the features are dependent. The covariance measures only a "
+        "straight-line trend.",
+    ),
+    Claim(
+        "Knowing x is of no help in predicting y here.",
+        False,
+        "Here x determines y exactly. The points lie on a curve, which the covariance does not detect.",
+    ),
+    Claim(
         "The correlation would reveal a relationship here that the covariance misses.",
         False,
-        "It is the covariance divided by the standard deviations, so it is 0 too.",
+        "The correlation is the covariance divided by the two standard deviations, so it is 0 too.",
     ),
-    (
+    Claim(
         "Measuring y in smaller units would give these features a positive covariance.",
         False,
-        "A change of units multiplies the covariance by a constant, and 0 stays 0.",
+        "A change of units multiplies the covariance by a constant, so a covariance of 0 stays 0.",
     ),
-    (
+    Claim(
         "These features are strongly related, although they have no straight-line trend.",
         True,
-        "Here x decides y exactly, but the falling half cancels the rising half.",
+        "Here x determines y exactly. But the trend falls on one side and rises on the other, so the "
+        "products of the deviations cancel.",
     ),
-    (
+    Claim(
         "One more point could give these features a correlation near 1.",
         True,
-        "A point far above both means has a huge product of deviations, which outweighs all the others.",
+        "An outlier far above both means has a huge product of deviations, which outweighs those of all the "
+        "other points.",
     ),
-    (
-        "Two independent features would also have a true covariance of 0.",
+    Claim(
+        "Two independent features would also have a covariance of 0, apart from the effect of chance in a "
+        "sample.",
         True,
-        "Whatever x is, y's deviation averages 0, and so does the product. The converse fails, as here.",
+        "Whatever the value of x, the deviation of y is 0 on average, and so the product of the deviations "
+        "is 0 on average too. These five points show that the reverse does not hold.",
     ),
 ]
 
@@ -145,10 +159,10 @@ def zero_covariance(rng: Random) -> Question:
         part(
             "Show that the covariance of x and y is 0.",
             f"The means are {bold(mean_x)} and {bold(mean_y)}. The deviations are {as_text(dx)} and {as_text(dy)}, "
-            f"with the products {bold(products)}. These cancel in pairs, so the covariance is "
+            f"and their products are {bold(products)}. The products cancel in pairs, so the covariance is "
             f"{bold(Fraction(sum(products), 4))}.",
             "the deviations",
             "the products, or an argument from symmetry",
         ),
-        true_or_false(*rng.choice(COVARIANCE_CLAIMS)),
+        true_or_false(rng.choice(COVARIANCE_CLAIMS)),
     )

@@ -14,58 +14,69 @@ from .arithmetic import (
     weighted_sum,
 )
 from .layout import (
+    ALL_LECTURES,
+    Claim,
+    Lectures,
     Part,
     Question,
-    as_operand,
     as_text,
     bold,
+    covered,
     part,
     question,
+    sum_of_squares,
     table,
     true_or_false,
 )
 
-# Each claim is a statement, whether it is true, and the reason.
 CLAIMS = [
-    (
+    Claim(
         "On Euclidean distances, classical MDS and PCA give the same embedding, up to signs.",
         True,
-        "B is then the Gram matrix of the centred points, whose scaled eigenvectors are PCA's scores.",
+        "B is then the Gram matrix of the centred points, and its scaled eigenvectors are the scores of PCA.",
+        needs=(2,),
     ),
-    (
+    Claim(
         "If every point is joined to every other by its Euclidean distance, Isomap gives PCA's embedding.",
         True,
-        "No detour beats the direct edge, so the shortest paths are Euclidean distances, and their MDS is PCA.",
+        "No path is shorter than the direct edge, so the shortest paths are the Euclidean distances. "
+        "Classical MDS of Euclidean distances is PCA.",
+        needs=(2,),
     ),
-    (
+    Claim(
         "One wrong edge can change a large proportion of Isomap's distances.",
         True,
-        "Every pair for which the edge is a shortcut sends its shortest path through it.",
+        "The edge can be a short circuit. Every pair of points for which it shortens the way then gets a "
+        "wrong distance.",
     ),
-    (
+    Claim(
         "If a graph has two connected components, its Laplacian has two zero eigenvalues.",
         True,
-        "A vector that is 1 on one component and 0 on the other stretches no edge, and there are two of those.",
+        "An axis that is 1 on one component and 0 on the other has a cost of 0, because both ends of every "
+        "edge have the same coordinate. There are two such axes.",
     ),
-    (
+    Claim(
         "Raising K can make one of Isomap's shortest paths longer.",
         False,
-        "The old edges all stay, so the old path is still there. New edges can only offer shorter ones.",
+        "All the old edges stay, so the old path is still there. New edges can only offer shorter paths.",
     ),
-    (
+    Claim(
         "Classical MDS of road distances finds out which way is north.",
         False,
-        "Rotating or reflecting a map changes no distance, so distances cannot tell the directions apart.",
+        "Rotating or reflecting a map changes no distance, so the distances cannot tell us which way is "
+        "north.",
     ),
-    (
+    Claim(
         "A graph's Laplacian can have a negative eigenvalue, even if no edge has a negative weight.",
         False,
-        "An eigenvalue is the cost of its unit eigenvector: a weighted sum of squares.",
+        "An eigenvalue is the cost of its unit eigenvector. The cost is a weighted sum of squares, so it "
+        "cannot be negative.",
     ),
-    (
+    Claim(
         "Doubling all the distances doubles the eigenvalues of classical MDS.",
         False,
-        "B is made of squared distances, so its eigenvalues are multiplied by 4. The coordinates double.",
+        "B is made from the squared distances, so its eigenvalues are multiplied by 4. It is the "
+        "coordinates that double.",
     ),
 ]
 
@@ -97,8 +108,10 @@ def double_centring(squared: list[Vector]) -> Part:
             ["squared", *"PQR"],
             *([name, *map(as_text, row)] for name, row in zip("PQR", squared, strict=True)),
         ),
-        f"The rows' means are {bold(means)}, as are the columns', and the mean of all is {bold(overall_mean)}. "
-        f"Row P of B is {'; '.join(calculations)}. It sums to 0, as it must.",
+        f"The means of the rows are {bold(means)}, and the columns have the same means. "
+        f"The mean of all the entries is {bold(overall_mean)}. "
+        f"Double centring gives these entries for row P: {'; '.join(calculations)}. "
+        "They sum to 0, as every row of B must.",
         "the means",
         "the row",
     )
@@ -114,7 +127,8 @@ def mds_coordinates(rng: Random) -> Part:
         f"{as_text(vector)}. Find the embedding with d = 1. Would a larger d give back the distances exactly, and why?",
         f"Multiply the eigenvector by √{root**2} = {root}, "
         f"to get {bold(weighted_sum([root], [vector]))} or its negative. "
-        "**No** d would: B has a negative eigenvalue, and the Gram matrix of real points has none.",
+        "**No** value of d gives the distances exactly, because B has a negative eigenvalue, "
+        "and a Gram matrix of real points never has one.",
         "the coordinates",
         "no, because of the negative eigenvalue",
     )
@@ -165,7 +179,8 @@ def shortest_path(lengths: dict[str, int]) -> Part:
     """Return the part that asks for the shortest path from A to E in a graph with these edge lengths."""
     (best, path), *others = all_paths(lengths)
     return part(
-        "A kNN graph of five points has these edges, which may be walked both ways. Find the path that Isomap "
+        "A kNN graph of five points has these edges, which a path may follow in either "
+        "direction. Find the path that Isomap "
         "takes from A to E, and the distance that it records.\n\n"
         + table(["edge", *lengths], ["length", *lengths.values()]),
         f"The shortest path is {bold(path)}, of length {bold(best)}. The others are longer: "
@@ -184,15 +199,16 @@ def laplacian_cost(edges: list[str], y: Vector) -> Part:
     return part(
         "Give each edge of that graph the weight 1. Write row C of its Laplacian L. Then find the cost yᵀLy "
         f"of putting A to E at y = {as_text(y)}.",
-        f"C's degree goes on the diagonal, and −1 at each point joined to it: {bold(row)}. The cost has one "
-        f"squared difference for each edge: {' + '.join(f'{as_operand(difference)}²' for difference in differences)} = "
+        "The row has the degree of C on the diagonal, and −1 for each point that is joined to C. "
+        f"So it is {bold(row)}. The cost adds up one squared difference for each edge, "
+        f"which gives {sum_of_squares(differences)} = "
         f"{bold(squared_length(differences))}.",
         "the row",
         "the cost",
     )
 
 
-def distances_and_graphs(rng: Random) -> Question:
+def distances_and_graphs(rng: Random, taught: Lectures = ALL_LECTURES) -> Question:
     """Return the question on classical MDS, Isomap and Laplacian eigenmaps."""
     lengths = draw_graph(rng)
     return question(
@@ -202,5 +218,5 @@ def distances_and_graphs(rng: Random) -> Question:
         mds_coordinates(rng),
         shortest_path(lengths),
         laplacian_cost(list(lengths), sorted(rng.sample(range(-3, 4), 5))),
-        true_or_false(*rng.choice(CLAIMS)),
+        true_or_false(rng.choice(covered(CLAIMS, taught))),
     )

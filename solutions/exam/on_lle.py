@@ -13,8 +13,12 @@ from .arithmetic import (
     random_point,
     shuffled,
     squared_length,
+    weighted_sum,
 )
 from .layout import (
+    Claim,
+    Lectures,
+    Part,
     Question,
     as_operand,
     as_text,
@@ -26,47 +30,50 @@ from .layout import (
     true_or_false,
 )
 
-# Each claim is a statement, whether it is true, and the reason.
 LLE_CLAIMS = [
-    (
+    Claim(
         "Adding 10 to every coordinate of x, A and B leaves the weights as they are.",
         True,
-        "The offsets stay.",
+        "The weights depend only on the offsets from x to its neighbours, and moving all three points "
+        "together does not change the offsets.",
     ),
-    (
+    Claim(
         "Rotating x, A and B together leaves the weights as they are.",
         True,
-        "Lengths and angles stay, so every dot product in G does.",
+        "A rotation changes no lengths and no angles, so every dot product in G stays the same.",
     ),
-    (
+    Claim(
         "A very large ridge would bring both weights close to 1/2.",
         True,
-        "The ridge swamps G, and then the entries of Gw are equal only if the weights nearly are.",
+        "A ridge adds a multiple of w₁² + w₂² to the error. If the ridge is very large, this term "
+        "dominates, and it is smallest when the weights are equal.",
     ),
-    (
+    Claim(
         "With a third neighbour in the same plane, G would have no inverse.",
         True,
-        "Three offsets in two dimensions are linearly dependent. That is why programs add a ridge.",
+        "Three offsets in two dimensions are always linearly dependent. This is why LLE adds a ridge to G.",
     ),
-    (
+    Claim(
         "Doubling every coordinate of x, A and B doubles the weights.",
         False,
-        "G is multiplied by 4, which cancels when the weights are scaled to sum to 1.",
+        "G is multiplied by 4, but this factor cancels when we divide the weights by their sum.",
     ),
-    (
+    Claim(
         "Changing the unit of just one feature can never change LLE's weights.",
         False,
-        "Stretching one feature changes the angles between offsets, and so changes G by more than a factor.",
+        "Stretching one feature changes the angles between the offsets. The entries of G then change by "
+        "different factors, so the weights can change.",
     ),
-    (
+    Claim(
         "With 100 features and the same two neighbours, G would be 100 × 100.",
         False,
-        "G has one dot product for each pair of neighbours, so it stays 2 × 2.",
+        "G has one dot product for each pair of neighbours, so it is still a 2 × 2 matrix.",
     ),
-    (
+    Claim(
         "Correct LLE weights are never negative.",
         False,
-        "They need only sum to 1. A point that lies beyond its neighbours needs a negative one.",
+        "The weights only have to sum to 1. If a point does not lie between its neighbours, it can need a "
+        "negative weight.",
     ),
 ]
 
@@ -84,7 +91,29 @@ def draw_offsets(rng: Random) -> tuple[Vector, Vector, Fraction]:
                 return u, v, w
 
 
-def lle_weights(rng: Random) -> Question:
+def new_point(weights: Vector, coordinates: Vector) -> Part:
+    """Return the part that embeds x, given its weights and the coordinates of its two neighbours."""
+    return part(
+        f"Suppose that x is a new point. In a finished embedding with d = 1, A lies at {as_text(coordinates[0])} "
+        f"and B at {as_text(coordinates[1])}. Where does LLE's out-of-sample extension put x?",
+        "We apply the same weights to the coordinates of the neighbours, which gives "
+        f"{as_operand(weights[0])} × {as_operand(coordinates[0])} + "
+        f"{as_operand(weights[1])} × {as_operand(coordinates[1])} = {bold(dot(weights, coordinates))}.",
+        "the coordinate",
+    )
+
+
+def reconstruction(weights: Vector, neighbors: list[Vector]) -> Part:
+    """Return the part that asks for the reconstruction of x from its two neighbours."""
+    return part(
+        "Find the reconstruction of x from these weights.",
+        f"The reconstruction is w₁A + w₂B = {bold(weighted_sum(weights, neighbors))}. "
+        "It is the point on the line through A and B that is closest to x.",
+        "the reconstruction",
+    )
+
+
+def lle_weights(rng: Random, taught: Lectures) -> Question:
     """Return question 5, which asks for the weights of one point and uses them to embed it."""
     u, v, w = draw_offsets(rng)
     weights = [w, 1 - w]
@@ -99,7 +128,7 @@ def lle_weights(rng: Random) -> Question:
         f"The point x = {as_text(point)} has K = 2 neighbours, A = {as_text(first)} and B = {as_text(second)}. "
         "Use no ridge.",
         part(
-            "Find the local Gram matrix G of x.",
+            "Find the offsets from x to its neighbours, and their Gram matrix G.",
             f"The offsets from x are {bold(u)} and {bold(v)}. G holds their dot products:\n\n"
             + table(["G", "A", "B"], ["A", *map(bold, gram[0])], ["B", *map(bold, gram[1])]),
             "the offsets",
@@ -107,19 +136,13 @@ def lle_weights(rng: Random) -> Question:
         ),
         part(
             "Find LLE's weights for reconstructing x: w₁ for A, and w₂ for B.",
-            f"Gw has equal entries: {left_side} = {right_side}. With w₁ + w₂ = 1, "
-            f"that gives w₁ = {bold(w)} and w₂ = {bold(1 - w)}.",
+            f"At the best weights, the entries of Gw are equal, so {left_side} = {right_side}. "
+            f"Together with w₁ + w₂ = 1, this gives w₁ = {bold(w)} and w₂ = {bold(1 - w)}.",
             "the equations, or solving Gw = (1, 1)",
             "weights that sum to 1 and solve them",
         ),
-        part(
-            f"Suppose that x is a new point. In a finished embedding with d = 1, A lies at {as_text(coordinates[0])} "
-            f"and B at {as_text(coordinates[1])}. Where does LLE's out-of-sample extension put x?",
-            f"The same weights apply in the embedding: {as_operand(w)} × {as_operand(coordinates[0])} + "
-            f"{as_operand(1 - w)} × {as_operand(coordinates[1])} = {bold(dot(weights, coordinates))}.",
-            "the coordinate",
-        ),
-        true_or_false(*rng.choice(LLE_CLAIMS)),
+        new_point(weights, coordinates) if 9 in taught else reconstruction(weights, [first, second]),
+        true_or_false(rng.choice(LLE_CLAIMS)),
     )
 
 
@@ -222,9 +245,10 @@ def neighbor_graph(rng: Random) -> Question:
         ),
         part(
             "Name the points in each closed group. How many zero eigenvalues does LLE's matrix M have?",
-            f"Edges lead from any point to any other, and no edge leads out, in {' and '.join(map(bold, groups))}. "
-            f"{outside} has edges into two groups, but none comes back: it is in neither, and does not join them. "
-            f"M has one zero eigenvalue for each closed group: {bold(len(groups))}.",
+            f"The closed groups are {' and '.join(map(bold, groups))}. In each of them, we can follow the edges "
+            f"from any point to any other, and no edge leads out. {outside} has edges into two groups, but no "
+            "edge comes back to it. So it belongs to neither group, and does not join them. "
+            f"M has one zero eigenvalue for each closed group, so it has {bold(len(groups))}.",
             "the number of groups",
             "their exact members",
             "the zero eigenvalues",
@@ -244,9 +268,9 @@ def neighbor_graph(rng: Random) -> Question:
         ),
         part(
             "Which of those two values of K would you use, and why?",
-            f"K = {bold(large_k)}. With K = {small_k} there are {n_zeros} zero eigenvalues, "
-            f"so {n_zeros} closed groups. "
-            "Each collapses to a single value on the embedding's first axis, however large the eigengap is.",
+            f"We should use K = {bold(large_k)}. With K = {small_k} there are {n_zeros} zero eigenvalues, "
+            f"so the graph has {n_zeros} closed groups. "
+            "Each group collapses to a single value on the embedding's first axis, however large the eigengap is.",
             "the choice with its reason",
         ),
     )

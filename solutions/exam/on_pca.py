@@ -12,6 +12,7 @@ from .arithmetic import (
     weighted_sum,
 )
 from .layout import (
+    Claim,
     Question,
     as_text,
     bold,
@@ -22,47 +23,52 @@ from .layout import (
     true_or_false,
 )
 
-# Each claim is a statement, whether it is true, and the reason.
 PCA_CLAIMS = [
-    (
-        "PCA finds the axis of most variance only in Gaussian data.",
+    Claim(
+        "PCA finds the axis of largest variance only if the data is Gaussian.",
         False,
-        "It needs only C, whatever the distribution.",
+        "The variance along any axis depends only on the covariance matrix C, whatever the distribution of "
+        "the data.",
     ),
-    (
+    Claim(
         "Recording the first feature in grams instead of kilograms would leave v₁ as it is.",
         False,
-        "Its variance would grow a million times, and v₁ would rotate almost onto that feature.",
+        "The variance of that feature would become a million times larger, so v₁ would point almost exactly "
+        "along that feature.",
     ),
-    (
+    Claim(
         "Points with nearly the same score on v₁ must be close in the data.",
         False,
-        "They may differ by any amount along the component that was dropped.",
+        "The points may be any distance apart along the component that was dropped.",
     ),
-    (
+    Claim(
         "A program that returns −v₁ in place of v₁ has a bug.",
         False,
-        "It is the same axis. The scores change sign, and the reconstructions stay.",
+        "Both vectors describe the same axis. The scores change their sign, and the reconstructions stay "
+        "the same.",
     ),
-    (
+    Claim(
         "The scores on the first and second components are uncorrelated.",
         True,
-        "Their covariance is v₁ · Cv₂ = λ₂ (v₁ · v₂), and the components are perpendicular.",
+        "The covariance of the scores is v₁ · Cv₂ = λ₂ (v₁ · v₂). This is 0, because the components are "
+        "perpendicular.",
     ),
-    (
-        "No other line through the mean rebuilds the data with less squared error than the one along v₁.",
+    Claim(
+        "No other axis through the mean gives a smaller reconstruction error than v₁ does.",
         True,
-        "By Pythagoras, kept variance plus reconstruction error is constant, and v₁ keeps the most.",
+        "By Pythagoras' theorem, the kept variance and the reconstruction error add up to the total "
+        "variance. The axis v₁ keeps the most variance, so it has the smallest error.",
     ),
-    (
+    Claim(
         "Points whose scores on v₁ are far apart must be far apart in the data.",
         True,
-        "Projection never lengthens a distance.",
+        "A projection never makes a distance longer, so the points are at least as far apart as their "
+        "scores.",
     ),
-    (
+    Claim(
         "One mistyped point could rotate v₁ by a large angle.",
         True,
-        "Deviations are squared, so one distant point can outweigh all the rest.",
+        "The variance adds up squared deviations, so one distant outlier can outweigh all the other points.",
     ),
 ]
 
@@ -95,6 +101,7 @@ def pca(rng: Random) -> Question:
         + table(["C", "feature 1", "feature 2"], ["feature 1", xx, xy], ["feature 2", xy, yy]),
         part(
             "Find the eigenvalues λ₁ and λ₂ of C, larger first.",
+            "The determinant of C − λI must be 0. This gives "
             f"({xx} − λ)({yy} − λ) − {xy**2} = λ² − {xx + yy}λ + {xx * yy - xy**2} = 0, "
             f"so λ₁ = {bold(lambda_1)} and λ₂ = {bold(lambda_2)}.",
             "the equation",
@@ -105,29 +112,29 @@ def pca(rng: Random) -> Question:
             f"For v = (a, b), the first row of Cv = {lambda_1}v says "
             f"{linear_combination([xx, xy], 'ab')} = {lambda_1}a, "
             f"so {linear_combination([a], 'b')} = {linear_combination([b], 'a')}. "
-            f"At length 1, v₁ = **{as_text((a, b))}/√{squared_norm}**.",
+            f"Dividing by the length gives v₁ = **{as_text((a, b))}/√{squared_norm}**.",
             "the direction",
             "length 1",
         ),
         part(
             "What proportion of the total variance does v₁ explain?",
-            f"λ₁ / (λ₁ + λ₂) = {lambda_1} / ({lambda_1} + {lambda_2}) "
+            f"The proportion is λ₁ / (λ₁ + λ₂) = {lambda_1} / ({lambda_1} + {lambda_2}) "
             f"= {bold(Fraction(lambda_1, lambda_1 + lambda_2))}.",
             "the proportion",
         ),
         part(
             f"Find the score of the point {as_text(point)} on v₁. Reconstruct the point from that score alone, "
-            "in the original features. What is the reconstruction error, the squared "
-            "distance from the point to its reconstruction?",
-            f"Centred, the point is {as_text(centered)}. "
+            "in the original features. Then find the squared length of the residual, which is the "
+            "squared distance from the point to its reconstruction.",
+            f"The centred point is {as_text(centered)}. "
             f"Its score is {as_text(centered)} · {as_text((a, b))}/√{squared_norm} = "
             f"{as_text(along * squared_norm)}/√{squared_norm} = **{as_text(along)}√{squared_norm}**. "
-            "The mean plus the score times v₁ is "
+            "The reconstruction is the mean plus the score times v₁, which is "
             f"{linear_combination([1, along], [as_text(mean), as_text((a, b))])} = {bold(reconstruction)}. "
-            f"That leaves {as_text(error)}, of squared length {bold(squared_length(error))}.",
+            f"The residual is {as_text(error)}, and its squared length is {bold(squared_length(error))}.",
             "the score",
             "the reconstruction",
-            "the reconstruction error",
+            "the squared length of the residual",
         ),
-        true_or_false(*rng.choice(PCA_CLAIMS)),
+        true_or_false(rng.choice(PCA_CLAIMS)),
     )

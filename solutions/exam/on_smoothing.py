@@ -8,6 +8,7 @@ from .arithmetic import (
     shuffled,
 )
 from .layout import (
+    Claim,
     Question,
     bold,
     part,
@@ -16,37 +17,39 @@ from .layout import (
     true_or_false,
 )
 
-# Each claim is a statement, whether it is true, and the reason.
 SMOOTHING_CLAIMS = [
-    (
+    Claim(
         "Without smoothing, the KL divergence between two artists can be infinite.",
         True,
-        "KL(p‖q) divides by each proportion in q, which may be 0 where the proportion in p is not.",
+        "KL(p‖q) divides by each proportion in q. It is infinite if one of them is 0 where the proportion "
+        "in p is not.",
     ),
-    (
+    Claim(
         "Smoothing can make two rarely played artists neighbours, although they share no listener.",
         True,
-        "With few plays and many listeners, both rows are moved close to equal proportions.",
+        "If there are few plays and many listeners, smoothing moves both rows close to equal proportions, "
+        "and so close to each other.",
     ),
-    (
+    Claim(
         "Every smoothed row sums to 1, whatever the counts.",
         True,
-        "The D extra plays in the numerators are matched by the D in the denominator.",
+        "Smoothing adds 1 to each of the D counts, and it adds D to the total by which they are divided.",
     ),
-    (
+    Claim(
         "Add-one smoothing is also a good first step for a table of lengths and temperatures.",
         False,
-        "One more play and a proportion of the total make sense only for counts. It flattens a Swiss roll.",
+        "Adding one more play, and taking a proportion of the total, make sense only for counts.",
     ),
-    (
+    Claim(
         "Once rows are smoothed, KL(p‖q) always equals KL(q‖p).",
         False,
-        "Both become finite, but one weights the log ratios by p and the other by q.",
+        "Smoothing makes both divergences finite. They can still differ, because one weights the logarithms "
+        "by p and the other by q.",
     ),
-    (
+    Claim(
         "Smoothing can change which listener has the largest proportion of an artist's plays.",
         False,
-        "Every count in the row gains 1 and is divided by the same number, so the order stays.",
+        "Every count in the row gains 1 and is divided by the same number, so their order stays the same.",
     ),
 ]
 
@@ -77,9 +80,9 @@ def smoothing(rng: Random) -> Question:
         part(
             "The two rows of counts are in the same proportions. Which artist does smoothing move "
             "farther from those proportions, and towards what?",
-            f"{bold(rare_artist)}, towards equal proportions of {bold(Fraction(1, 4))}: "
-            f"four extra plays count for more beside {total} than beside {multiple * total}.",
-            "both",
+            f"Artist {bold(rare_artist)} moves farther, towards equal proportions of {bold(Fraction(1, 4))}. "
+            f"Four extra plays change a total of {total} more than they change a total of {multiple * total}.",
+            "the artist and the direction",
         ),
-        true_or_false(*rng.choice(SMOOTHING_CLAIMS)),
+        true_or_false(rng.choice(SMOOTHING_CLAIMS)),
     )

@@ -12,11 +12,15 @@ from .arithmetic import (
     squared_length,
 )
 from .layout import (
+    ALL_LECTURES,
+    Claim,
+    Lectures,
     Part,
     Question,
     as_operand,
     as_text,
     bold,
+    covered,
     part,
     question,
     table,
@@ -26,38 +30,45 @@ from .layout import (
 # Rows of four word counts whose Euclidean length is a whole number, so that their cosines are fractions.
 WORD_COUNTS = [row for row in product(range(5), repeat=4) if squared_length(row) in (4, 9, 16, 25, 36)]
 
-# Each claim is a statement, whether it is true, and the reason.
 CLAIMS = [
-    (
-        "k-means split our cells in two. A t-test on those cells finds a gene that differs between the halves, "
-        "with a tiny p-value, so there are two types of cell.",
+    Claim(
+        "k-means split our cells in two. A t-test on those cells finds a gene that differs between the "
+        "halves, with a tiny p-value, so there are two types of cell.",
         False,
-        "This is double dipping. The halves were chosen to differ, so one Gaussian cloud passes the test too.",
+        "This is double dipping. The two halves were chosen to differ, so the test finds differences even "
+        "in pure noise.",
     ),
-    (
+    Claim(
         "A map of cells has a low kNN recall, so it cannot keep the types of cell apart.",
         False,
-        "It can lose a cell's exact neighbours and still put cells of the same type around it.",
+        "A map can lose the exact neighbours of a cell, and still surround it with other cells of the same "
+        "type.",
     ),
-    (
-        "A random projection that keeps every distance within a tenth must keep each point's nearest neighbour.",
+    Claim(
+        "A random projection that keeps every distance within a tenth must keep each point's nearest "
+        "neighbour.",
         False,
-        "The nearest and the next nearest may differ by much less than a tenth, and can then change places.",
+        "The distances to the nearest and the second nearest point may differ by much less than a tenth. "
+        "Those two points can then change places.",
     ),
-    (
-        "With raw word counts and Euclidean distance, a very short definition can be a neighbour of most others.",
+    Claim(
+        "With raw word counts and Euclidean distance, a very short definition can be a neighbour of most "
+        "others.",
         True,
-        "It lies near the origin. Among definitions that share no word with a given one, the shortest is nearest.",
+        "A very short definition lies near the origin. Among the definitions that share no word with a "
+        "given one, the shortest is the nearest, so it becomes a hub.",
     ),
-    (
+    Claim(
         "The number of dimensions that a random projection needs does not grow with the number of features.",
         True,
-        "The Johnson–Lindenstrauss bound depends only on the number of points and on the error allowed.",
+        "By the Johnson–Lindenstrauss lemma, the number of dimensions depends only on the number of points "
+        "and on the error that we allow.",
     ),
-    (
+    Claim(
         "If every row has length 1, Euclidean and cosine distance choose the same neighbours.",
         True,
-        "The squared Euclidean distance is then 2 − 2 cos, which is twice the cosine distance.",
+        "The squared Euclidean distance is then 2 − 2 cos, which is twice the cosine distance. So both put "
+        "the points in the same order.",
     ),
 ]
 
@@ -125,7 +136,7 @@ def words(rng: Random) -> Part:
         f"distance (1 − cos) from A to B and to C. Which is A's nearest neighbour under each?\n\n{data}",
         f"The squared distances are {bold(squared[0])} and {bold(squared[1])}. "
         f"The cosine distances are {calculations[0]} and {calculations[1]}. "
-        f"Euclidean distance chooses {bold(nearer(*squared))}, and cosine {bold(nearer(*distances))}.",
+        f"Euclidean distance chooses {bold(nearer(*squared))}, and cosine distance chooses {bold(nearer(*distances))}.",
         "the squared distances",
         "the cosine distances",
         "both neighbours",
@@ -149,14 +160,14 @@ def projection(rng: Random) -> Part:
         f"The dot products with v are {as_text(dots[0])} and {as_text(dots[1])}, "
         f"which give ({as_operand(dots[0])}² + "
         f"{as_operand(dots[1])}²)/2 = {bold(projected_squared)}. "
-        "The cross terms average to 0, so the mean is the squared length "
-        f"of v, {bold(squared_length(v))}.",
+        "A product of two different random signs is 0 on average, so the mean is the squared length "
+        f"of v, which is {bold(squared_length(v))}.",
         "the squared distance",
         "its mean",
     )
 
 
-def cells_and_words(rng: Random) -> Question:
+def cells_and_words(rng: Random, taught: Lectures = ALL_LECTURES) -> Question:
     """Return the question on gene counts, word counts and random projections."""
     return question(
         "Cells and words",
@@ -164,5 +175,5 @@ def cells_and_words(rng: Random) -> Question:
         cells(rng),
         words(rng),
         projection(rng),
-        true_or_false(*rng.choice(CLAIMS)),
+        true_or_false(rng.choice(covered(CLAIMS, taught))),
     )

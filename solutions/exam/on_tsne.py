@@ -160,9 +160,10 @@ def descent_step(triangle: Triangle, pairs: list[str]) -> Part:
     )
     return part(
         f"The gradient at point i is 4 Σⱼ (pᵢⱼ − qᵢⱼ) tᵢⱼ (yᵢ − yⱼ). Find it for {moved_point}. "
-        f"Does a step of descent, without momentum, move {moved_point} left or right, and up or down? "
+        f"Does a step of gradient descent, without momentum, move {moved_point} left or right, and up or down? "
         "(The first coordinate grows to the right, and the second upwards.)",
-        f"{terms} = {bold(gradient)}. Descent subtracts the gradient, so {moved_point} moves "
+        f"The gradient is {terms} = {bold(gradient)}. "
+        f"Gradient descent moves against the gradient, so {moved_point} moves "
         f"{bold('left' if gradient[0] > 0 else 'right')} and {bold('down' if gradient[1] > 0 else 'up')}.",
         "the gradient",
         "moving against it",
@@ -195,14 +196,14 @@ def tsne(rng: Random) -> Question:
         part(
             "Another data set has N = 3 points. Row i of the table gives p(j|i), and point i's coordinates in the "
             f"current embedding. Find the entries pᵢⱼ of P for the pairs AB, AC and BC.\n\n{data}",
-            "Add the two directions, and divide by 2N = 6.\n\n"
+            "For each pair, we add p(j|i) and p(i|j), and divide by 2N = 6.\n\n"
             + table(["pair", *PAIRS], ["p", *p_calculations]),
             "the formula",
             "the three values",
         ),
         part(
             "Find the Student-t kernel tᵢⱼ, and then qᵢⱼ, for the same three pairs.",
-            f"{kernel}\n\nEach pair counts twice: "
+            f"{kernel}\n\nZ counts each pair in both orders, so "
             f"Z = 2 × ({' + '.join(as_text(triangle.t(pair)) for pair in PAIRS)}) "
             f"= {bold(triangle.z())}.",
             "t",
@@ -212,7 +213,7 @@ def tsne(rng: Random) -> Question:
         part(
             f"Does each of the other two points attract {moved_point} or repel it? Say why.",
             " ".join(describe_force(triangle, pair) for pair in pairs),
-            "both, from p and q",
+            "both answers, with a comparison of p and q",
         ),
         descent_step(triangle, pairs),
     )
