@@ -7,6 +7,7 @@ from course_utils._input import InputError
 from course_utils.paths import COURSE
 
 from .. import assignments
+from ..assignments.history import history_files
 from .contents import files_in, why_it_is_private
 from .release import program_paths
 
@@ -46,14 +47,13 @@ def write_autograder(name: str, target: Path) -> None:
     paths = [*data, *COURSE.glob("course_tools/**/*.py")]
     files = program_paths() | {path.relative_to(COURSE).as_posix(): path for path in paths}
     files["README.md"] = COURSE / "docs/student.md"
-    for part in f"{name}.ipynb", f"history/{name}.json":
-        files[f"solutions/{part}"] = assignments.SOLUTIONS / part
+    for path in assignments.SOLUTIONS / f"{name}.ipynb", *history_files(name):
+        files[f"solutions/{path.relative_to(assignments.SOLUTIONS).as_posix()}"] = path
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(_executable("setup.sh"), SETUP)
         archive.writestr(_executable("run_autograder"), RUN.format(name=name))
         for path_in_zip, path in files.items():
-            if path.exists():
-                archive.write(path, f"course/{path_in_zip}")
+            archive.write(path, f"course/{path_in_zip}")
 
 
 def _executable(name: str) -> zipfile.ZipInfo:

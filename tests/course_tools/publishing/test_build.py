@@ -1,5 +1,7 @@
 """`course build` replaces what it has generated, and never what someone has typed."""
 
+import shutil
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
@@ -59,7 +61,7 @@ def test_an_exercise_that_was_only_run_is_rebuilt(course, exercises, what_is_los
     if what_is_lost == "the stamp":
         edit(exercises / EXERCISE, lambda notebook: notebook.metadata.pop("course"))
     else:
-        (course.solutions / "history/01_double.json").unlink()
+        shutil.rmtree(course.solutions / "history")
     edit_the_solution(course, "# A new title")
     build(exercises)
     assert nbformat.read(exercises / EXERCISE, 4).cells[0].source == "# A new title"

@@ -182,12 +182,11 @@ def add_third_question(cells):
 
 
 def test_work_on_a_version_that_is_missing_from_the_history_is_not_final(course):
-    history = course.solutions / "history/01_double.json"
-    one_side_of_a_conflict = history.read_bytes()
     solution = course.publish(add_third_question)
     course.publish(lambda cells: None)
-    complete_history = history.read_bytes()
-    history.write_bytes(one_side_of_a_conflict)
+    (never_committed,) = course.solutions.glob("history/01_double/0002-*.json")
+    content = never_committed.read_bytes()
+    never_committed.unlink()
 
     def answer_it(cells):
         cells[-2].source = "def triple(x):\n    return 3 * x"
@@ -196,7 +195,7 @@ def test_work_on_a_version_that_is_missing_from_the_history_is_not_final(course)
         "a"
     ]
     assert row["status"].startswith("to check") and "missing from solutions/history" in row["status"]
-    history.write_bytes(complete_history)
+    never_committed.write_bytes(content)
     row = course.grades("--no-sandbox")["a"]
     assert (row["score"], row["max_score"], row["status"]) == ("11", "14", "graded")
 
