@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from course_tools import assignments
 from course_tools.assignments import history
 from course_tools.cli import main
+from course_tools.publishing import plan
 
 DOUBLE, HALF = "def double(x):\n    return 2 * x", "def half(x):\n    return x / 2"
 SECRET = 987654
@@ -87,6 +88,8 @@ class Course:
         self.solutions.mkdir()
         nbformat.write(new_notebook(cells=[new_markdown_cell("# Other")]), self.solutions / "02_other.ipynb")
         patch.setattr(assignments, "SOLUTIONS", self.solutions)
+        (folder / "course.toml").write_text('title = "Doubling"\n[[units]]\nname = "01_double"\n')
+        patch.setattr(plan, "PLAN_FILE", folder / "course.toml")
         self.publish(lambda cells: None)
 
     def publish(self, change):
