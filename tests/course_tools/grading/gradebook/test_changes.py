@@ -134,7 +134,7 @@ def edited(place, old, new):
         (edited(Q1, "):", ")"), "cell 4 (q1): it has a syntax error"),
         (lambda cells: cells[Q1].metadata.clear(), "cell 4"),
         (lambda cells: cells[Q1_TEST].metadata.nbgrader.pop("points"), "points must be a number"),
-        (lambda cells: cells[Q1_TEST].metadata.nbgrader.pop("locked"), "cell 5 (q1_values)"),
+        (lambda cells: cells[Q1_TEST].metadata.nbgrader.update(locked="yes"), "cell 5 (q1_values)"),
         (lambda cells: cells[Q2].metadata.nbgrader.update(grade_id="q1"), "another cell is called q1"),
         (
             lambda cells: cells[W1].metadata.nbgrader.update(points=2),
