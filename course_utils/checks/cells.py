@@ -23,10 +23,18 @@ def graded(test: Callable[[], None]) -> None:
     except NotAllowedError as error:
         feedback = Feedback(False, f"{title}: not yet. {error}")
     except (Exception, SystemExit) as error:
-        feedback = Feedback(False, f"{title}: not yet. {describe(error).removeprefix('AssertionError: ')}")
+        feedback = Feedback(False, f"{title}: not yet. {_explain(error)}")
     else:
         feedback = Feedback(True, f"{title}: the visible check passes.")
     display(feedback)
+
+
+def _explain(error: BaseException) -> str:
+    """A check's own message is enough. For any other error, also show the line that caused it."""
+    if isinstance(error, AssertionError) and str(error):
+        return " ".join(str(error).split())
+    hint = "A value is None. Does your function have a `return`? " if "NoneType" in str(error) else ""
+    return hint + describe(error).removeprefix("AssertionError: ")
 
 
 @contextmanager

@@ -519,3 +519,17 @@ def test_what_is_allowed_passes(body, may_call, capsys):
 
 def test_a_renamed_answer_fails_inside_its_check(capsys):
     assert "not yet. NameError" in verdict(capsys, "")
+
+
+@pytest.mark.parametrize(
+    "result, ending", [(3, "not yet. Expected 2.\n"), (None, "Does your function have a `return`? TypeError")]
+)
+def test_a_failed_check_says_its_message_once_and_notices_a_missing_return(result, ending, capsys):
+    @checks.graded
+    def q1_two():
+        """Gives 2."""
+        if not checks.matches(result, 2):
+            raise AssertionError("Expected 2.")  # pytest would add its own words to an assert
+
+    said = capsys.readouterr().out
+    assert ending in said and said.count("Expected 2.") <= 1
