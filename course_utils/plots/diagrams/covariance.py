@@ -8,9 +8,8 @@ from matplotlib.collections import LineCollection
 
 from ..._input import Array
 from ..charts import arrows
-from ..style import COLORS, GREY
-
-BLUE, ORANGE = COLORS[:2]
+from ..style import GREY
+from ._common import BLUE, ORANGE
 
 
 def _signed(value: float) -> str:

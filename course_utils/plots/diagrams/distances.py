@@ -10,8 +10,8 @@ from matplotlib.patches import Arc, Rectangle
 
 from ..._input import Array
 from ..style import COLORS, GREY
+from ._common import BLUE, ORANGE
 
-BLUE, ORANGE = COLORS[:2]
 # Both ends are pale, so that a black number can be read on any entry.
 NEGATIVE_TO_POSITIVE = LinearSegmentedColormap.from_list("signed", ["#E8873F", "white", "#4C9FD1"])
 TITLE_PAD = 18  # This leaves room for the circle around the highest point of a graph.

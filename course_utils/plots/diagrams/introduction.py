@@ -6,9 +6,8 @@ import numpy as np
 from matplotlib.patches import Circle, Rectangle
 
 from ..._input import Array
-from ..style import COLORS, GREY
-
-BLUE, ORANGE = COLORS[:2]
+from ..style import GREY
+from ._common import BLUE, ORANGE
 
 
 def draw_image_as_point(image_ax: Any, list_ax: Any, image: Array, row: int) -> None:

@@ -7,9 +7,7 @@ import numpy as np
 
 from ..._input import Array
 from ..style import COLORS, GREY, MARKERS
-
-BLUE, ORANGE = COLORS[:2]
-DARK_GREY = "#555555"
+from ._common import BLUE, DARK_GREY, ORANGE
 
 
 def _labelled_points(ax: Any, points: Array, labels: Array) -> None:

@@ -6,15 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..._input import Array
-from ..style import COLORS, GREY
-
-BLUE, ORANGE = COLORS[:2]
-DARK_GREY = "#555555"
-
-
-def _write(ax: Any, text: str, position: Array, shift: tuple[float, float], **style: Any) -> None:
-    """Write a text whose centre is shifted from `position` by this many typographic points."""
-    ax.annotate(text, position, xytext=shift, textcoords="offset points", ha="center", va="center", **style)
+from ..style import GREY
+from ._common import BLUE, DARK_GREY, ORANGE, write_near
 
 
 def _arrow(ax: Any, start: Array, end: Array, color: str) -> None:
@@ -29,7 +22,7 @@ def _named_points(ax: Any, points: Array, names: Sequence[str], color: str = BLU
     outwards = points - points.mean(axis=0)
     for name, point, (x, y) in zip(names, points, outwards, strict=True):
         angle = np.arctan2(y, x)
-        _write(ax, name, point, (18 * np.cos(angle), 18 * np.sin(angle)), fontsize=16)
+        write_near(ax, name, point, (18 * np.cos(angle), 18 * np.sin(angle)), fontsize=16)
 
 
 def _feature_axes(ax: Any, margin: float = 0.13) -> None:
@@ -50,7 +43,7 @@ def draw_flat_patch(whole: Any, close_up: Any, curve: Array, in_patch: Array) ->
     whole.plot(*curve.T, "o", color=GREY, markersize=4)
     whole.plot(*patch.T, "o", color=ORANGE, markersize=6)
     whole.plot(*patch.mean(axis=0), "o", color="black", markersize=36, fillstyle="none")
-    _write(whole, "one patch", patch.mean(axis=0), (-64, 28))
+    write_near(whole, "one patch", patch.mean(axis=0), (-64, 28))
     whole.set_title("The whole roll is curved")
 
     close_up.axline(patch[0], patch[-1], color=DARK_GREY, linewidth=1.2, label="a straight line")
@@ -87,12 +80,12 @@ def draw_three_steps(
     axes[2].set(xlabel="map axis 1", ylabel="")
     axes[2].spines["left"].set_visible(False)
 
-    _write(axes[0], "a point", points[row], (0, 22))
+    write_near(axes[0], "a point", points[row], (0, 22))
     for neighbor, weight in zip(neighbors, weights, strict=True):
         _arrow(axes[0], points[row], points[neighbor], DARK_GREY)
         for ax, positions in (axes[1], points), (axes[2], on_a_line):
             ax.plot(*positions[[row, neighbor]].T, color=BLUE, linewidth=8 * abs(weight))
-            _write(ax, f"{weight:.1f}", positions[neighbor], (0, 22), color=BLUE, fontsize=16)
+            write_near(ax, f"{weight:.1f}", positions[neighbor], (0, 22), color=BLUE, fontsize=16)
 
 
 def draw_knn_graph(ax: Any, points: Array, neighbors: Array, names: Sequence[str] | None = None) -> None:
@@ -118,9 +111,9 @@ def draw_closed_groups(ax: Any, points: Array, neighbors: Array, groups: Array) 
         members = points[groups == group]
         (left, bottom), (right, top) = members.min(axis=0) - 0.35, members.max(axis=0) + 0.35
         ax.fill_between([left, right], bottom, top, color=BLUE, alpha=0.12, linewidth=0)
-        _write(ax, "a closed group", np.array([(left + right) / 2, top]), (0, 12))
+        write_near(ax, "a closed group", np.array([(left + right) / 2, top]), (0, 12))
     for point in points[groups < 0]:
-        _write(ax, "in neither group", point, (0, 24))
+        write_near(ax, "in neither group", point, (0, 24))
     ax.set(xticks=[], yticks=[])
 
 
@@ -134,7 +127,7 @@ def draw_reconstruction(ax: Any, point: Array, neighbors: Array, weights: Array)
     for j, (neighbor, weight) in enumerate(zip(neighbors, weights, strict=True), start=1):
         ax.plot(*np.transpose([neighbor, reconstruction]), color=BLUE, alpha=0.4, linewidth=14 * abs(weight))
         side = 1 if neighbor[1] > point[1] else -1
-        _write(ax, f"$w_{j}$ = {weight:.2f}", neighbor, (0, 20 * side), color=BLUE)
+        write_near(ax, f"$w_{j}$ = {weight:.2f}", neighbor, (0, 20 * side), color=BLUE)
     ax.plot(*np.transpose([point, reconstruction]), ":", color=ORANGE)
     ax.plot(*neighbors.T, "s", color=BLUE, markersize=11, label="its neighbours")
     ax.plot(*point, "o", color="black", markersize=19, fillstyle="none", markeredgewidth=2, label="the point")
@@ -157,7 +150,7 @@ def draw_line_of_averages(ax: Any, points: Array, names: Sequence[str], weights:
     ax.plot(*neighbors.T, "s", color=BLUE, markersize=11)
     ax.plot(*point, "o", color="black", markersize=11)
     for name, position in zip(names, points, strict=True):
-        _write(ax, name, position, (-17, 10), fontsize=16)
+        write_near(ax, name, position, (-17, 10), fontsize=16)
     ax.set_title(f"Reconstructing {names[0]} from {names[1]} and {names[2]}")
     _feature_axes(ax)
 
@@ -170,7 +163,7 @@ def draw_offsets(ax: Any, points: Array, names: Sequence[str], row: int, neighbo
         _arrow(ax, points[row], points[neighbor], ORANGE)
         side = (-1) ** j  # The texts go on opposite sides, so that they do not overlap.
         middle = (points[row] + points[neighbor]) / 2
-        _write(ax, rf"$\mathbf{{z}}_{j}$ = ({x:g}, {y:g})", middle, (58 * side, -6 * side), color=ORANGE)
+        write_near(ax, rf"$\mathbf{{z}}_{j}$ = ({x:g}, {y:g})", middle, (58 * side, -6 * side), color=ORANGE)
     _feature_axes(ax)
 
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from ..._input import Array
 from ..maps import scatter
-from ..style import COLORS, GREY
-
-BLUE, ORANGE = COLORS[:2]
+from ..style import GREY
+from ._common import BLUE, ORANGE
 
 
 def draw_star(ax: Any, point: Array) -> Any:

@@ -12,9 +12,8 @@ import pandas as pd
 from ..._input import Array
 from ..charts import arrows, heatmap
 from ..maps import scatter
-from ..style import COLORS, GREY
-
-BLUE, ORANGE, GREEN = COLORS[:3]
+from ..style import GREY
+from ._common import BLUE, GREEN, ORANGE
 
 
 def write_beside(ax: Any, text: str, place: Array, offset: tuple[float, float], color: str = "black") -> None:

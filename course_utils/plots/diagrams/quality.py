@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.patches import Circle
 
 from ..._input import Array
-from ..style import COLORS, GREY
+from ..style import GREY
+from ._common import BLUE, DARK_GREY, GREEN, ORANGE, write_near
 
-BLUE, RED, GREEN = COLORS[:3]
 PALE_BLUE = "#DDEDF7"
-DARK_GREY = "#555555"
 
 
 def _draw_named_point(ax: Any, position: Any, name: str, color: str, size: float = 26) -> None:
@@ -19,11 +18,6 @@ def _draw_named_point(ax: Any, position: Any, name: str, color: str, size: float
     ax.plot(*position, "o", color=color, markersize=size, zorder=3, clip_on=False)
     text_color = "black" if color == GREY else "white"
     ax.text(*position, name, color=text_color, ha="center", va="center_baseline", zorder=4)
-
-
-def _write_near(ax: Any, position: Any, text: str, offset: tuple[float, float], color: str) -> None:
-    """Write a text at an offset from a position. The offset is in typographic points."""
-    ax.annotate(text, position, offset, textcoords="offset points", color=color, ha="center", va="center")
 
 
 def draw_neighborhoods(axes: Any, X: Array, Y: Array, names: Sequence[str], point: int, k: int) -> None:
@@ -44,13 +38,13 @@ def draw_neighborhoods(axes: Any, X: Array, Y: Array, names: Sequence[str], poin
 
     roles = dict.fromkeys(in_data & in_embedding, ("kept", BLUE))
     roles |= dict.fromkeys(in_data - in_embedding, ("lost", GREEN))
-    roles |= dict.fromkeys(in_embedding - in_data, ("intruder", RED))
+    roles |= dict.fromkeys(in_embedding - in_data, ("intruder", ORANGE))
     roles[point] = ("", "black")
     for ax, points in zip(axes, (X, on_line), strict=True):
         for row, position in enumerate(points):
             role, color = roles.get(row, ("", GREY))
             _draw_named_point(ax, position, names[row], color)
-            _write_near(ax, position, role, (0, 24), color)
+            write_near(ax, role, position, (0, 24), color=color)
 
     data_ax, line_ax = axes
     x_limits = X[:, 0].min() - 4, X[:, 0].max() + 1.5
@@ -79,8 +73,8 @@ def draw_rank_penalties(ax: Any, by_rank: Array, in_embedding: Array, names: Seq
             elif rank <= k:
                 _draw_named_point(ax, (rank, row), names[other], BLUE)
             else:
-                _draw_named_point(ax, (rank, row), names[other], RED)
-                _write_near(ax, (rank, row), f"penalty {rank - k}", (54, 0), RED)
+                _draw_named_point(ax, (rank, row), names[other], ORANGE)
+                write_near(ax, f"penalty {rank - k}", (rank, row), (54, 0), color=ORANGE)
     ax.set_yticks(range(N), [f"seen from {name}" for name in names])
     ax.set(xticks=range(1, N), xlim=(0.5, N - 0.3), ylim=(N - 0.4, -0.6))
     ax.set_xlabel("rank in the data (1 is the nearest)")
@@ -111,8 +105,8 @@ def draw_eigengap(ax: Any, eigenvalues: Sequence[float], title: str) -> None:
     numbers = range(len(eigenvalues))
     last_used, first_unused = eigenvalues[2:4]
     ax.bar(numbers, eigenvalues, color=[BLUE if number in (1, 2) else GREY for number in numbers], width=0.7)
-    ax.bar(2, first_unused - last_used, bottom=last_used, width=0.7, fill=False, hatch="//", edgecolor=RED)
-    ax.text(1.55, (last_used + first_unused) / 2, "eigengap", color=RED, ha="right", va="bottom")
+    ax.bar(2, first_unused - last_used, bottom=last_used, width=0.7, fill=False, hatch="//", edgecolor=ORANGE)
+    ax.text(1.55, (last_used + first_unused) / 2, "eigengap", color=ORANGE, ha="right", va="bottom")
     ax.set_xticks(numbers, [rf"$\lambda_{number}$" for number in numbers])
     ax.set(title=title, xlabel="eigenvalues of M (blue: used in the map)", ylabel="cost")
 
@@ -125,7 +119,7 @@ def draw_samples(ax: Any, samples: Mapping[str, Array]) -> None:
     first_sample = next(iter(samples.values()))
     for row, people in enumerate(samples.values()):
         for column, person in enumerate(people):
-            _draw_named_point(ax, (column, row), str(person), BLUE if person in first_sample else RED, 32)
+            _draw_named_point(ax, (column, row), str(person), BLUE if person in first_sample else ORANGE, 32)
     ax.set_yticks(range(len(samples)), list(samples))
     ax.set(xticks=[], ylim=(len(samples) - 0.5, -0.5), xlabel="each disc is one person")
     ax.spines[:].set_visible(False)
@@ -145,9 +139,9 @@ def draw_in_degrees(ax: Any, points: Array, neighbors: Array, names: Sequence[st
     for row, position in enumerate(points):
         for neighbor in neighbors[row]:
             ax.annotate("", points[neighbor], position, arrowprops=edge_style)
-        color = RED if in_degrees[row] > 2 * neighbors.shape[1] else BLUE
+        color = ORANGE if in_degrees[row] > 2 * neighbors.shape[1] else BLUE
         _draw_named_point(ax, position, names[row], color)
-        _write_near(ax, position, str(in_degrees[row]), (-19, 16), color)
+        write_near(ax, str(in_degrees[row]), position, (-19, 16), color=color)
     ax.set_aspect("equal", adjustable="datalim")
     ax.update_datalim([points.min(axis=0) - 1, points.max(axis=0) + 1.5])  # room for the discs and numbers
     ax.autoscale_view()

@@ -13,7 +13,8 @@ from matplotlib.patches import Rectangle
 from ..._input import Array
 from ..charts import arrows, heatmap
 from ..style import COLORS, GREY
-from .pca import BLUE, GREEN, ORANGE, draw_segment, write_beside
+from ._common import BLUE, GREEN, ORANGE
+from .pca import draw_segment, write_beside
 
 
 def draw_loadings_of_axis(ax: Any, component: Array, features: Sequence[str]) -> None:

@@ -8,9 +8,9 @@ from matplotlib.patches import Rectangle
 
 from ..._input import Array
 from ..charts import arrows
-from ..style import COLORS, GREY
+from ..style import GREY
+from ._common import BLUE, GREEN, ORANGE
 
-BLUE, ORANGE, GREEN = COLORS[:3]
 PALE_BLUE, PALE_ORANGE, PALE_GREEN = "#BFDCEC", "#F7D3B8", "#B8E4D8"
 ORIGIN = np.zeros(2)
 

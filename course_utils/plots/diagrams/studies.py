@@ -11,8 +11,8 @@ from ..._input import Array
 from ..charts import arrows
 from ..maps import draw_map
 from ..style import COLORS, GREY, MARKERS
+from ._common import BLUE, ORANGE
 
-BLUE, ORANGE = COLORS[:2]
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # Turning by this angle spreads points evenly over a disc.
 
 

@@ -10,8 +10,7 @@ from ..._input import Array
 from ..charts import arrows, curves, heatmap
 from ..maps import scatter
 from ..style import COLORS, GREY
-
-BLUE, ORANGE = COLORS[:2]
+from ._common import BLUE, ORANGE
 
 
 def draw_named_points(ax: Any, points: Array, names: Sequence[str], **settings: Any) -> Any:

@@ -12,20 +12,14 @@ from matplotlib.patches import Circle, Rectangle
 from numpy.typing import NDArray
 
 from ..style import COLORS, GREY
+from ._common import BLUE, GREEN, ORANGE, write_near
 
 Array = NDArray[Any]
-
-BLUE, ORANGE, GREEN = COLORS[:3]
 
 
 def _arrow(ax: Any, start: Any, end: Any, color: str, width: float = 2.5, **style: Any) -> None:
     style = {"arrowstyle": "-|>", "mutation_scale": 22, "shrinkA": 8, "shrinkB": 8} | style
     ax.annotate("", end, start, arrowprops={"color": color, "linewidth": width, **style})
-
-
-def _label(ax: Any, text: str, point: Any, offset: tuple[float, float], **style: Any) -> None:
-    """Write a text beside a point. The offset is in typographic points, so it does not depend on the axes."""
-    ax.annotate(text, point, offset, textcoords="offset points", **({"ha": "center", "va": "center"} | style))
 
 
 def _named_point(ax: Any, point: Any, name: str) -> None:
@@ -83,7 +77,7 @@ def draw_membership_curve(ax: Any, distances: Array, sigma: float, names: Sequen
     for start, end, text in spans:
         ax.plot([end, end], [0, weight(end)], ":", color="grey", linewidth=1.5)
         _arrow(ax, (start, 0.07), (end, 0.07), "black", 1.5, arrowstyle="<->", shrinkA=0, shrinkB=0)
-        _label(ax, text, ((start + end) / 2, 0.07), (0, 8), va="bottom", fontsize=13)
+        write_near(ax, text, ((start + end) / 2, 0.07), (0, 8), va="bottom", fontsize=13)
     ax.set(xlim=(0, along[-1]), ylim=(0, 1.15), ylabel="weight of the edge")
 
 
@@ -95,7 +89,7 @@ def draw_directed_edges(ax: Any, points: Array, source: int, weights: Array, nam
             _arrow(ax, points[source], point, BLUE, 4 * weight, shrinkA=12, shrinkB=11, mutation_scale=14)
             x, y = point - points[source]
             sideways = np.sign(x - y) * np.array([y, -x]) / np.hypot(x, y)
-            _label(ax, f"{weight:.2f}", (points[source] + point) / 2, tuple(24 * sideways), color=BLUE)
+            write_near(ax, f"{weight:.2f}", (points[source] + point) / 2, tuple(24 * sideways), color=BLUE)
     ax.margins(0.22)
     ax.set_aspect("equal")
 
@@ -141,7 +135,7 @@ def draw_pair_cost(ax: Any, distances: Array, attraction: Array, repulsion: Arra
     best = distances[total.argmin()], total.min()
     ax.plot(*best, "o", color="black", markersize=10)
     pointer = {"arrowstyle": "-", "color": "grey"}
-    _label(ax, f"lowest at {best[0]:.2g}", best, (45, 55), arrowprops=pointer)
+    write_near(ax, f"lowest at {best[0]:.2g}", best, (45, 55), arrowprops=pointer)
     ax.set(xlim=(0, distances[-1]), xlabel="distance in the embedding")
 
 
@@ -170,9 +164,9 @@ def draw_spectrum(ax: Any, places: Mapping[str, float], height: float) -> None:
     ends = min(places.values()), max(places.values())
     _arrow(ax, (ends[0], height), (ends[1], height), "black", 1.5, arrowstyle="<->", shrinkA=0, shrinkB=0)
     for name, place in places.items():
-        _label(ax, name, (place, height), (0, 17), fontsize=16)
-    _label(ax, "more repulsion", (ends[0], height), (0, -16), ha="left", color=ORANGE)
-    _label(ax, "more attraction", (ends[1], height), (0, -16), ha="right", color=BLUE)
+        write_near(ax, name, (place, height), (0, 17), fontsize=16)
+    write_near(ax, "more repulsion", (ends[0], height), (0, -16), ha="left", color=ORANGE)
+    write_near(ax, "more attraction", (ends[1], height), (0, -16), ha="right", color=BLUE)
 
 
 def draw_scores_of_runs(ax: Any, scores: Mapping[tuple[str, str], Array]) -> None:
