@@ -167,11 +167,11 @@ def picking_neighbors(rng: Random) -> Question:
 
 
 def cluster_sizes(rng: Random) -> Question:
-    """Return the question on why t-SNE hides the width of a cluster, and the width of a gap."""
+    """Return the question on what decides the size and the layout of the clusters in a t-SNE map."""
     factor, bandwidth = rng.randint(3, 9), rng.randint(2, 9)
     p = Fraction(1, rng.choice([8, 10, 12, 15, 20]))
     return question(
-        "Wide clusters and wide gaps",
+        "Clusters in a t-SNE map",
         f"Cluster B is a copy of cluster A in which all the distances are {factor} times as large. The gap between "
         "the clusters is very much wider than either of them. We run t-SNE with a perplexity that is well below "
         "the number of points in a cluster.",
@@ -185,14 +185,17 @@ def cluster_sizes(rng: Random) -> Question:
             "the probability",
         ),
         part(
-            "About how many times as wide as A will B be in the map, and why?",
-            "Both clusters have the same entries in P, so they will be about **equally wide**.",
+            "A third cluster has the same width as A in the data, but many more points. "
+            "Which of the two will look larger in the map, and why?",
+            "The **third cluster** will look larger. All the points repel each other, so each point takes up some "
+            "room, and the size of a cluster in the map grows with its number of points.",
             "the answer with its reason",
         ),
         part(
-            "We double the gap between the clusters in the data, and run t-SNE again. What happens to P, and why?",
-            "P **hardly changes**. The probabilities across the gap were already almost 0, so P does not record "
-            "how wide the gap is.",
+            "We run t-SNE with several seeds, always from the same initialisation, and always get the same layout. "
+            "Does that show that the layout is real? Say why.",
+            "**No.** Runs that start from the same positions are almost the same run, so the layout may only repeat "
+            "the initialisation. A new sample of the data would be a better test.",
             "the answer with its reason",
         ),
     )
@@ -236,17 +239,17 @@ def held_out_points(rng: Random) -> Question:
             "the accuracy",
         ),
         part(
-            f"Nearly all ordinary images have a reconstruction error below {limit}. Which held-out image "
-            "should novelty detection flag? Why can we not simply look at where it lands on the map?",
-            f"Only {bold(names[errors.index(max(errors))])} is above that threshold. Every input gets coordinates, "
-            "so even an image that is not a digit can land next to training images on the map.",
-            "the image",
-            "the reason",
+            f"Nearly all ordinary images have a reconstruction error below {limit}. Which held-out image should "
+            "novelty detection flag? Describe an image that is not a digit, but that this test would miss.",
+            f"Only {bold(names[errors.index(max(errors))])} is above the threshold. The test misses any image that "
+            "PCA reconstructs well, such as a blank page.",
+            "the image that is flagged",
+            "any sound example",
         ),
         part(
-            "Why would the accuracy not be a fair test if we had fitted the map to all nine images together?",
-            "The held-out images would have helped to shape the map, which future images cannot do. "
-            "This is **data leakage**.",
+            "Why is a vote of several neighbours a better test of the map than the label of the nearest one alone?",
+            "An extension could put each new image on top of the most similar training image. One neighbour would "
+            "then usually be right, however bad the map is. The other voters test the map itself.",
             "the reason",
         ),
     )
