@@ -24,6 +24,13 @@ class Gradebook:
         """Each student's files for each assignment, and the file that counts."""
         return standings_of(self.records, self.rosters)
 
+    @cached_property
+    def assignments(self) -> list[str]:
+        """The names of the assignments that have a file or a roster."""
+        return sorted(
+            {standing.assignment for standing in self.standings if standing.assignment} | {*self.rosters}
+        )
+
     def standings_in(self, assignment: str) -> list[Standing]:
         """Return the standings of one assignment."""
         return [standing for standing in self.standings if standing.assignment == assignment]

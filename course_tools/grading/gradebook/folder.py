@@ -23,7 +23,7 @@ from . import migrations
 from .records import FORMAT, Record, record_from_json
 
 SECONDS_TO_WAIT_FOR_LOCK = 300
-FIXED_SHEETS = ["grades.csv", "submissions.csv", "identical_answers.csv"]
+FIXED_SHEETS = ["grades.csv", "submissions.csv", "identical_answers.csv", "totals.csv", "report.html"]
 FORMAT_1_HEADER = "\ufeffstudent,assignment,score,max_score,status,".encode()
 
 

@@ -20,18 +20,27 @@ def summary(book: Gradebook, course: dict[str, list[Assignment]], in_detail: set
     lines = []
     for assignment in sorted({standing.assignment for standing in book.standings} | book.rosters.keys()):
         standings = book.standings_in(assignment)
-        statuses = Counter(book.score(standing).status for standing in standings)
-        if assignment in book.rosters:
-            statuses[Status.MISSING] = len(missing_people(book, assignment))
-        counts = ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status])
-        lines += ["", f"{assignment or 'Unknown assignment'}: {counts}."]
+        lines += ["", f"{assignment or 'Unknown assignment'}: {status_counts(book, assignment)}."]
         if in_detail is None or assignment in in_detail:
             details = _about_files(book, standings) + _about_answers(book, standings, course)
             details += _about_roster(book, assignment) + _about_feedback(book, assignment)
             lines += [f"  {line}" for line in details]
     for copy in sorted(book.folder.path.glob("marks?*.csv")):
         lines += ["", f"{copy} was not read. If it holds marks, let it replace marks.csv, and run status."]
-    return [*lines, "", f"All the scores are in {book.folder.path / 'grades.csv'}."]
+    return [
+        *lines,
+        "",
+        f"All the scores are in {book.folder.path / 'grades.csv'}, and each student's total is in totals.csv.",
+        f"To see what the class found hard, open {book.folder.path / 'report.html'}.",
+    ]
+
+
+def status_counts(book: Gradebook, assignment: str) -> str:
+    """Say how many submissions have each status, as in "37 graded, 2 to mark, 1 missing"."""
+    statuses = Counter(book.score(standing).status for standing in book.standings_in(assignment))
+    if assignment in book.rosters:
+        statuses[Status.MISSING] = len(missing_people(book, assignment))
+    return ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status])
 
 
 def changed_scores(before: dict[StudentInAssignment, float], book: Gradebook) -> list[str]:

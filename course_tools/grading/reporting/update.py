@@ -6,8 +6,10 @@ from ..gradebook.book import Gradebook
 from ..gradebook.outdated_marks import reopen_outdated_marks
 from ..sites.upload import upload_sheet
 from . import sheets
+from .class_report import class_report
 from .feedback import write_feedback
 from .identical import identical_answers
+from .totals import totals_sheet
 from .uploads import choose_scores, remember_scores, upload_name
 
 
@@ -25,6 +27,8 @@ def update_reports(book: Gradebook, course: dict[str, list[Assignment]]) -> list
         "grades.csv": sheets.grades_sheet(book),
         "submissions.csv": sheets.submissions_sheet(book),
         "identical_answers.csv": sheets.identical_sheet(identical_answers(book.standings, course)),
+        "totals.csv": totals_sheet(book),
+        "report.html": class_report(book, course),
     }
     for assignment, roster in book.rosters.items():
         if roster.column is not None:

@@ -24,7 +24,7 @@ def people_for(student: Student, roster: Roster) -> list[Person]:
 
 def same_name(first: str, second: str) -> bool:
     """Return True if two names agree apart from case, accents, punctuation and the order of their words."""
-    return bool(_spellings(first) & _spellings(second))
+    return bool(spellings(first) & spellings(second))
 
 
 def _canvas_people(student: Student, people: list[Person]) -> list[Person]:
@@ -71,7 +71,8 @@ def _has_name(person: Person, student: Student) -> bool:
 
 
 @cache
-def _spellings(name: str) -> frozenset[str]:
+def spellings(name: str) -> frozenset[str]:
+    """Return the forms of a name that are compared. Two names agree if they share one."""
     decomposed = unicodedata.normalize("NFKD", name.casefold())
     without_accents = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
     words = re.findall(r"[^\W_]+", without_accents)

@@ -209,7 +209,9 @@ def test_the_right_run_undoes_one_with_the_wrong_assignment(course, right_first)
     assert len([*course.out.glob("feedback/*")]) == 3
 
 
-@pytest.mark.parametrize("name", ["grades.csv", "marks.csv", "identical_answers.csv", "submissions.csv"])
+@pytest.mark.parametrize(
+    "name", ["grades.csv", "marks.csv", "identical_answers.csv", "submissions.csv", "totals.csv"]
+)
 def test_someones_own_sheet_is_never_overwritten(course, capsys, name):
     course.hand_in("a", RIGHT)
     course.out.mkdir()
