@@ -85,6 +85,7 @@ def read_rows(path):
 class Course:
     def __init__(self, folder, patch):
         self.solutions, self.inbox, self.out = (folder / name for name in ("solutions", "in box", "grades"))
+        self.today = time.time()  # fixed, so that a file has the same date however slowly a test runs
         self.solutions.mkdir()
         nbformat.write(new_notebook(cells=[new_markdown_cell("# Other")]), self.solutions / "02_other.ipynb")
         patch.setattr(assignments, "SOLUTIONS", self.solutions)
@@ -106,7 +107,7 @@ class Course:
         with zipfile.ZipFile(self.inbox, "w") as archive:
             for path, content in files.items():
                 archive.writestr(
-                    zipfile.ZipInfo(path, time.localtime(time.time() - days_ago * DAY)[:6]), content
+                    zipfile.ZipInfo(path, time.localtime(self.today - days_ago * DAY)[:6]), content
                 )
         return self
 
