@@ -53,11 +53,12 @@ def _add_publishing_commands(commands: Any) -> None:
 
     site = _add_command(commands, "site", _site, "build the course as a static web site")
     site.add_argument("folder", metavar="DIR", type=Path)
-    release.add_argument(
-        "--date",
-        metavar="YYYY-MM-DD",
-        help="include the units that are released by this day (default: today)",
-    )
+    for command in release, site:
+        command.add_argument(
+            "--date",
+            metavar="YYYY-MM-DD",
+            help="include the units that are released by this day (default: today)",
+        )
     site.add_argument(
         "--frames",
         metavar="N",
@@ -160,8 +161,9 @@ def _site(options: Options) -> None:
     from .publishing.site import build_site
 
     check_whole("--frames", options.frames, 1)
-    build_site(options.folder, options.frames)
-    print(f"Open {options.folder / 'index.html'}.")
+    day = _day(options)
+    report = build_site(options.folder, day, options.frames)
+    print(*report, f"Built the site for {day}. Open {options.folder / 'index.html'}.", sep="\n")
 
 
 def _exam(options: Options) -> None:

@@ -1,6 +1,5 @@
-"""Sphinx's settings for `course site`."""
+"""Sphinx's settings for `course site`, which adds the title from `course.toml`."""
 
-project = html_title = "Dimensionality reduction"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx-mathjax-offline"]
 html_theme = "furo"
 html_show_copyright = html_copy_source = False
@@ -14,3 +13,6 @@ nb_execution_mode = "off"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 default_role = "code"
+include_patterns = ["**.md", "**.ipynb"]
+# Jupyter allows headings of any level in any order. `course site` checks the links itself, after the build.
+suppress_warnings = ["myst.header", "myst.xref_missing"]

@@ -3,14 +3,15 @@
 This code runs in the lecture's kernel. A *frame* is the picture for one setting of the controls. A control's
 *stops* are the values for which frames are saved.
 
-Each file is a small script that passes its data to the page. JSON files would not work, because a page that is
+Each file of a map is a small script that passes its data to the page. JSON files would not work, because a page that is
 opened from a disk may load scripts but may not fetch other files.
 """
 
-import base64
 import io
 import itertools
 import math
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,42 +22,71 @@ from PIL import Image
 from course_utils.explore.controls import Explorer
 from course_utils.explore.html_page import as_javascript
 from course_utils.explore.live_map import LiveMap
-from course_utils.explore.points import as_bytes
 from course_utils.explore.scene import PointSet, Scene
+
+from .packing import PackedArray, pack, packed_frame
+
+COLOR_STEP = 17  # This leaves 16 levels each of red, green and blue, and keeps black and white exact.
 
 
 def write_frames(widget: Explorer | LiveMap, folder: Path, max_frames: int) -> None:
     """Write about `max_frames` frames of the widget, or fewer, into a new folder.
 
-    `index.js` lists the stops of each control. `2-0.js` is the frame with the first control at stop 2 and the
-    second at stop 0. A live map has no controls, and its one frame is `only.js`.
+    `index.js` lists the stops of each control. The frame with the first control at stop 2 and the second at
+    stop 0 is `2-0.js` for a map, and `2-0.webp` for a figure. A live map has no controls, and only `only.js`.
     """
     folder.mkdir(parents=True)
     controls = widget.controls if isinstance(widget, Explorer) else []
     stops = choose_stops(controls, max_frames)
-    written_point_sets: list[PointSet] = []
+    point_sets: list[PointSet] = []
+    maps = {}
     for stop_numbers in itertools.product(*(range(len(values)) for values in stops)):
         setting = [values[number] for values, number in zip(stops, stop_numbers, strict=True)]
         picture = widget.picture(*setting) if isinstance(widget, Explorer) else widget.scene
-        if isinstance(picture, Scene):
-            if picture.points not in written_point_sets:
-                _write_point_set(folder, len(written_point_sets), picture.points)
-                written_point_sets.append(picture.points)
-            content = {"subject": written_point_sets.index(picture.points), "frame": picture.frame}
-        else:
-            content = {"image": _webp_data_url(picture)}
         name = "-".join(map(str, stop_numbers)) if controls else "only"
-        _write_script(folder / f"{name}.js", content)
-    index = [
-        {
-            "description": control.description,
-            "isMenu": _is_menu(control),
-            "stops": [str(value) for value in values],
-            "start": values.index(control.value),
-        }
-        for control, values in zip(controls, stops, strict=True)
-    ]
-    _write_script(folder / "index.js", index)
+        if isinstance(picture, Scene):
+            if picture.points not in point_sets:
+                _write_point_set(folder, len(point_sets), picture.points)
+                point_sets.append(picture.points)
+            maps[name] = {"subject": point_sets.index(picture.points), "frame": packed_frame(picture)}
+        else:
+            _write_figure(folder / f"{name}.webp", picture)
+    _write_maps(folder, maps)
+    described = [_describe(control, values) for control, values in zip(controls, stops, strict=True)]
+    _write_script(folder / "index.js", {"controls": described, "isMap": bool(maps)})
+
+
+def _describe(control: Any, stops: list[Any]) -> dict[str, Any]:
+    return {
+        "description": control.description,
+        "isMenu": _is_menu(control),
+        "stops": [str(value) for value in stops],
+        "start": stops.index(control.value),
+    }
+
+
+def _write_maps(folder: Path, maps: dict[str, Any]) -> None:
+    """Write a file for each map. An array that several maps have is written only once, into a file of its own."""
+    arrays: list[PackedArray] = []
+    _replace_arrays(maps, arrays.append)
+    repeated = [array for array, count in Counter(arrays).items() if count > 1]
+    shared = {array: f"shared-{number}" for number, array in enumerate(repeated)}
+    for array, name in shared.items():
+        _write_script(folder / f"{name}.js", vars(array))
+    for name, content in maps.items():
+        stored = _replace_arrays(
+            content, lambda array: {"shared": shared[array]} if array in shared else vars(array)
+        )
+        _write_script(folder / f"{name}.js", stored)
+
+
+def _replace_arrays(data: Any, replace: Callable[[PackedArray], Any]) -> Any:
+    """Return a copy of nested lists and dictionaries, with `replace(array)` in place of each packed array."""
+    if isinstance(data, dict):
+        return {key: _replace_arrays(value, replace) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_replace_arrays(value, replace) for value in data]
+    return replace(data) if isinstance(data, PackedArray) else data
 
 
 def choose_stops(controls: list[Any], max_frames: int) -> list[list[Any]]:
@@ -124,15 +154,15 @@ def _quantized_features(features: pd.DataFrame | None) -> dict[str, Any]:
     return {
         "names": [str(name) for name in varying],
         "steps": (level_size / varying.std()).tolist(),
-        "levels": as_bytes(levels.to_numpy().T, "u1"),
+        "levels": vars(pack(levels.to_numpy(float).T.ravel(), "Uint8Array")),
     }
 
 
-def _webp_data_url(png: bytes) -> str:
-    """Convert a PNG image to lossless WebP, which is smaller, and return it as a data URL."""
-    webp = io.BytesIO()
-    Image.open(io.BytesIO(png)).save(webp, "webp", lossless=True, quality=20, method=1)
-    return f"data:image/webp;base64,{base64.b64encode(webp.getvalue()).decode()}"
+def _write_figure(path: Path, png: bytes) -> None:
+    """Rounding the colours nearly halves the file. Lossy WebP would blur the lines, and would be no smaller."""
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    rounded = image.point(lambda level: COLOR_STEP * round(level / COLOR_STEP))
+    rounded.save(path, lossless=True, quality=20, method=1)
 
 
 def _write_script(path: Path, data: Any) -> None:

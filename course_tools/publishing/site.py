@@ -1,175 +1,139 @@
-"""The command `course site`, which builds the course as a static web site.
+"""The command `course site`, which builds the course as a static web site for students.
 
 The pages show the outputs that are stored in the notebooks. The lectures are run only to compute the pictures of
-their explorers (see `frames.py`), so that the sliders work without Python.
+their explorers (see `sliders.py`), so that the sliders work without Python.
 """
 
+import html
 import shutil
 import tempfile
+from datetime import date
 from pathlib import Path
-from typing import Any
 
-import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 from sphinx.cmd.build import build_main
 
 from course_utils._input import InputError
 from course_utils.explore import html_page
 from course_utils.paths import COURSE
 
-from .build import exercise_files
+from ..launch import FIRST_LECTURE
+from ..upgrading.files import notebook_bytes, parse_notebook
+from . import colab
+from .contents import GLOSSARY, contents_on
+from .glossary import glossary_page, link_terms, terms_in
+from .links import without_dead_links
+from .plan import Plan, load_plan
+from .site_links import repair_links
+from .site_pages import MANUAL, files_page, front_page, is_page, prepare_notebook, with_title
+from .sliders import add_sliders
 
-PUBLISHED_FILES = [
-    "README.md",
-    "CHANGELOG.md",
-    "data/*.md",
-    "docs/*.md",
-    "docs/notes/*.md",
-    "docs/*.py",
-    "docs/images/*",
-    "lectures/[0-9][0-9]_*.ipynb",
-]
-STUDENT_PAGES = [
-    "docs/student",
-    "docs/glossary",
-    "docs/reference",
-    "docs/reading-tables",
-    "docs/departures",
-    "data/README",
-    "data/NOTICES",
-]
-MENU = {"Lectures": ["lectures/*"], "Exercises": ["exercises/*"], "Manual": STUDENT_PAGES}
 WEB_FOLDER = Path(__file__).with_name("web")
-# This header keeps a page out of the menu and out of the search results.
-UNLISTED_PAGE_HEADER = b"---\norphan: true\nnosearch: true\n---\n"
-# The stored output of every widget starts with this text.
-WIDGET_PLACEHOLDER = "[Run this cell in JupyterLab"
-# This code is run after each cell whose result is a widget. It uses `__import__` instead of import statements,
-# so that it cannot overwrite any of the lecture's variables.
-WRITE_FRAMES_CODE = """__import__("course_tools.publishing.frames", fromlist=["*"]).write_frames(
-    get_ipython().last_execution_result.result, __import__("pathlib").Path({folder!r}), {max_frames})"""
+#: The file in which a site lists its own files, so that the next build can delete exactly those.
+FILE_LIST = ".course-site"
+#: The files of a site from release 0.2.0, which has no such list.
+UNLISTED_SITE_FILES = [
+    "CHANGELOG.html",
+    *(f"{folder}/**/*.html" for folder in ("lectures", "exercises", "docs", "data")),
+    *(f"{folder}/**/*" for folder in ("_frames", "_images", "_downloads", "_modules", "_sources", "_static")),
+]
 
 
-def build_site(folder: Path, max_frames: int) -> None:
-    """Build the site in `folder`, with at most about `max_frames` pictures for each explorer.
+def build_site(folder: Path, day: date, max_frames: int) -> list[str]:
+    """Build the site with the units that are released by `day`, and return the lines of a report.
 
-    Sphinx is given a temporary copy of only the published files, so no solution can end up on the site.
+    Sphinx is given a temporary copy of only the released files, so nothing else can end up on the site.
     """
     if not (COURSE / "docs/conf.py").exists():
         raise InputError(
             "This copy of the course does not have the sources of the manual. Run the command in a clone of the "
             "course's repository."
         )
-    _check_safe_to_overwrite(folder)
+    earlier_files = _files_of_earlier_build(folder)
+    plan = load_plan()
+    contents = contents_on(day, plan)
     with tempfile.TemporaryDirectory() as temporary:
         source, site = Path(temporary, "source"), Path(temporary, "site")
-        for name, content in _source_files().items():
-            (source / name).parent.mkdir(parents=True, exist_ok=True)
-            (source / name).write_bytes(content)
-        for lecture in sorted(source.glob("lectures/*.ipynb")):
-            print(f"Running {lecture.stem} to compute the pictures for its sliders.", flush=True)
-            _prepare_lecture(lecture, site, max_frames)
-        _run_sphinx(source, site, cache=Path(temporary, "doctrees"))
-        shutil.rmtree(folder / "_frames", ignore_errors=True)
-        shutil.copytree(site, folder, dirs_exist_ok=True)
+        terms = terms_in(contents.files[GLOSSARY].decode())
+        files = contents.files | _markdown_pages(contents.files, plan, day) | _scripts_and_styles()
+        for name in filter(lambda name: name.endswith(".ipynb"), contents.files):
+            notebook = prepare_notebook(parse_notebook(files[name]), name, plan)
+            if name.startswith("lectures/"):
+                link_terms(notebook, name, terms)
+                add_sliders(notebook, name, site, folder, max_frames)
+            files[name] = notebook_bytes(notebook)
+        _write(source, files)
+        _run_sphinx(source, site, plan.title, cache=Path(temporary, "doctrees"))
+        own_pages = sorted(site.rglob("*.html"))
+        _write(site, {name: content for name, content in contents.files.items() if not is_page(name)})
+        notes = [*plan.missing_preparation(), *colab.problems(plan), *repair_links(site, own_pages)]
+        _replace_earlier_build(folder, earlier_files, site)
+    return [*contents.report(), *(f"Note: {sentence}" for sentence in notes)]
 
 
-def _check_safe_to_overwrite(folder: Path) -> None:
-    """Raise an error unless the folder is new, is empty, or holds an earlier build of this site."""
-    is_new_or_empty = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-    is_earlier_build = all(
-        (folder / name).exists() for name in ("searchindex.js", "lectures/00_start_here.html")
-    )
-    if not (is_new_or_empty or is_earlier_build):
-        raise InputError(f"{folder} holds something other than this course's site. Name a new folder.")
+def _markdown_pages(released: dict[str, bytes], plan: Plan, day: date) -> dict[str, bytes]:
+    """Return the pages that are not notebooks. The instructor's pages hold answers, so they stay out."""
+    manual = {name: (COURSE / name).read_bytes() for name in MANUAL}
+    pages = {name: with_title(page, name) for name, page in released.items() if name.endswith(".md")}
+    pages |= without_dead_links(manual, {*manual, *released})
+    return pages | {
+        GLOSSARY: glossary_page(released[GLOSSARY].decode()).encode(),
+        "index.md": front_page(plan, day, list(released)).encode(),
+        "files.md": files_page(list(released)).encode(),
+    }
 
 
-def _run_sphinx(source: Path, site: Path, cache: Path) -> None:
-    options = [
-        "--quiet",
-        "--fail-on-warning",
-        "--conf-dir",
-        str(source / "docs"),
-        "--doctree-dir",
-        str(cache),
-    ]
-    exit_code = build_main([*options, str(source), str(site)])
-    if exit_code != 0:
+def _scripts_and_styles() -> dict[str, bytes]:
+    script = html_page.joined_script(WEB_FOLDER / "explorers.js", WEB_FOLDER / "sections.js")
+    return {
+        # Wrapping the script in a function keeps its names apart from those of the page's other scripts.
+        "docs/static/explorers.js": f"(() => {{\n{script}\n}})();".encode(),
+        "docs/static/site.css": html_page.STYLE_SHEET.encode() + (WEB_FOLDER / "site.css").read_bytes(),
+        "docs/conf.py": (COURSE / "docs/conf.py").read_bytes(),
+    }
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _run_sphinx(source: Path, site: Path, title: str, cache: Path) -> None:
+    """Sphinx prints its warnings, but they do not stop the build, because Jupyter accepts much more than it does."""
+    options = ["--quiet", "--conf-dir", str(source / "docs"), "--doctree-dir", str(cache)]
+    options += [f"--define={setting}={html.escape(title)}" for setting in ("project", "html_title")]
+    if build_main([*options, str(source), str(site)]) != 0:
         raise InputError("Sphinx reported the problems above. Fix them, and run this command again.")
+    # MathJax comes in a dozen variants of up to 2 MB each, and the pages load only one.
+    for variant in site.glob("_static/mathjax/*.js"):
+        if variant.name != "tex-chtml.js":
+            variant.unlink()
+    (site / ".nojekyll").touch()  # Without this file, GitHub Pages hides the folders that begin with "_".
 
 
-def _source_files() -> dict[str, bytes]:
-    """Return the content of every file that Sphinx needs, by its path."""
-    files = {}
-    for pattern in PUBLISHED_FILES:
-        for path in COURSE.glob(pattern):
-            name = path.relative_to(COURSE).as_posix()
-            header = UNLISTED_PAGE_HEADER if _is_instructor_page(name) else b""
-            files[name] = header + path.read_bytes()
-    # The exercises are generated again, because the instructor may have typed answers into exercises/.
-    for name, content in exercise_files().items():
-        files[f"exercises/{name}"] = content
-    files["index.md"] = files.pop("README.md") + _menu_markup().encode()
-
-    script = html_page.joined_script(WEB_FOLDER / "explorers.js")
-    # Wrapping the script in a function keeps its names apart from those of the page's other scripts.
-    files["docs/static/explorers.js"] = f"(() => {{\n{script}\n}})();".encode()
-    files["docs/static/site.css"] = html_page.STYLE_SHEET.encode() + (WEB_FOLDER / "site.css").read_bytes()
-    return files
+def _files_of_earlier_build(folder: Path) -> list[Path]:
+    """Return the files that an earlier build wrote. Raise an error if the folder holds something else instead."""
+    if (folder / FILE_LIST).exists():
+        listed = set((folder / FILE_LIST).read_text("utf-8").splitlines())
+        return [path for name, path in _files_by_name(folder).items() if name in listed]
+    if (folder / "searchindex.js").exists() and (folder / FIRST_LECTURE).with_suffix(".html").exists():
+        return [path for pattern in UNLISTED_SITE_FILES for path in folder.glob(pattern) if path.is_file()]
+    if folder.is_file() or any(folder.glob("[!.]*")):  # a new clone of a repository has only hidden files
+        raise InputError(f"{folder} holds something other than this course's site. Name a new folder.")
+    return []
 
 
-def _is_instructor_page(name: str) -> bool:
-    """Return True for each Markdown page other than the front page and the students' manual."""
-    return name.endswith(".md") and name.removesuffix(".md") not in ["README", *STUDENT_PAGES]
+def _replace_earlier_build(folder: Path, earlier_files: list[Path], site: Path) -> None:
+    """Files that the lecturer has added to the folder stay."""
+    for path in earlier_files:
+        path.unlink(missing_ok=True)
+        for parent in path.relative_to(folder).parents[:-1]:
+            if not any((folder / parent).iterdir()):
+                (folder / parent).rmdir()
+    # The list is written first, so that an interrupted copy is still recognised as a site.
+    _write(folder, {FILE_LIST: "\n".join(_files_by_name(site)).encode()})
+    shutil.copytree(site, folder, dirs_exist_ok=True)
 
 
-def _menu_markup() -> str:
-    """Return the Markdown from which Sphinx makes the site's menu."""
-    sections = []
-    for caption, pages in MENU.items():
-        lines = ["", "```{toctree}", f":caption: {caption}", ":hidden:", ":glob:", "", *pages, "```", ""]
-        sections.append("\n".join(lines))
-    return "".join(sections)
-
-
-def _prepare_lecture(path: Path, site: Path, max_frames: int) -> None:
-    """Write the frames of the lecture's widgets into the site, and change the notebook at `path` to show them."""
-    notebook = nbformat.read(path, 4)
-    frame_folders: dict[str, Path] = {}
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            alt_text = output.get("metadata", {}).get("image/png", {}).get("alt")
-            if alt_text:
-                cell.metadata.mystnb = {"image": {"alt": alt_text}}  # This is where myst-nb looks for it.
-            if output.get("data", {}).get("text/plain", "").startswith(WIDGET_PLACEHOLDER):
-                folder = f"_frames/{path.stem}/{len(frame_folders)}"
-                frame_folders[cell.id] = site / folder
-                html = f'<div data-frames="../{folder}">This figure needs JavaScript.</div>'
-                output.data = {"text/html": html}
-    _run_and_write_frames(notebook.cells, frame_folders, max_frames, path.name)
-    nbformat.write(notebook, path)
-
-
-def _run_and_write_frames(
-    cells: list[Any], frame_folders: dict[str, Path], max_frames: int, lecture: str
-) -> None:
-    """Run the lecture up to its last widget. `frame_folders` gives the folder for each widget, by its cell's id."""
-    code = []
-    remaining = dict(frame_folders)
-    for cell in cells:
-        if not remaining:
-            break
-        if cell.cell_type == "code":
-            code.append(cell.source)
-        if cell.id in remaining:
-            folder = remaining.pop(cell.id)
-            code.append(WRITE_FRAMES_CODE.format(folder=str(folder), max_frames=max_frames))
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in code])
-    try:
-        NotebookClient(notebook, store_widget_state=False).execute(cwd=COURSE / "lectures")
-    except CellExecutionError as error:
-        raise InputError(
-            f"{lecture} stopped with an error, so the pictures for its sliders cannot be computed. "
-            f"Fix the error below, and run this command again.\n{error}"
-        ) from None
+def _files_by_name(folder: Path) -> dict[str, Path]:
+    return {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*")) if path.is_file()}

@@ -1,15 +1,14 @@
 """The static site, built by its command and opened from the disk."""
 
-import os
-import shutil
-import subprocess
-import sys
+import re
 
 import nbformat
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from leaks import assert_no_leak, files_in
 from playwright.sync_api import expect
+from static_site import copy_course, dead_links, offline_page, run_course
 
 from course_tools.cli import main
 from course_tools.publishing.frames import choose_stops
@@ -24,38 +23,36 @@ expect.set_options(timeout=60_000)
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """From a clone in which the instructor has tried an exercise."""
-    clone, folder = tmp_path_factory.mktemp("clone") / "course", tmp_path_factory.mktemp("site")
-    shutil.copytree(COURSE, clone, ignore=shutil.ignore_patterns(".*", "site", "dist"))
+    clone, folder = copy_course(tmp_path_factory.mktemp("clone")), tmp_path_factory.mktemp("site")
     tried = nbformat.read(clone / "exercises/02_pca.ipynb", 4)
     tried.cells[-1].source = "My own answer is xyzzy."
     nbformat.write(tried, clone / "exercises/02_pca.ipynb")
-    command = [sys.executable, "-m", "course_tools.cli", "site", folder, "--frames", "2"]  # warnings fail it
-    subprocess.run(command, check=True, cwd=clone, env=os.environ | {"PYTHONPATH": str(clone)})
+    said = run_course(clone, "site", folder, "--frames", "2")
+    assert not re.search(r"WARNING:|ERROR:|Note:", said), said
     return folder
 
 
 @pytest.fixture
 def open_page(site, chromium):
-    page, trouble = chromium.new_page(viewport={"width": 1400, "height": 900}), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request))
-    yield lambda name: (page.goto(f"{site.as_uri()}/{name}"), page)[1]
-    page.close()
-    assert not trouble
+    with offline_page(chromium) as page:
+        yield lambda name: (page.goto(f"{site.as_uri()}/{name}"), page)[1]
 
 
 def test_the_site_has_everything_but_the_answers(site, open_page):
     files = files_in(site)
     assert_no_leak(files)
-    assert {"lectures/04_lle.html", "exercises/04_lle.html", "docs/notes/04_lle.html"} <= set(files)
+    assert {"lectures/04_lle.html", "exercises/04_lle.html", "exercises/practice_test.html"} <= set(files)
     assert b'id="course_utils.lle.fit"' in files["docs/reference.html"]
-    assert (
-        b"xyzzy" not in files["exercises/02_pca.html"]
-        and b"Notes on lecture" not in files["searchindex.js"].split(b'"titles"')[0]
-    )
-    menu = open_page("index.html").locator(".sidebar-tree")
-    expect(menu).to_contain_text("Glossary")
-    assert menu.locator("a[href*=notes], a[href*=teaching], a[href*=grading]").count() == 0
+    assert b"xyzzy" not in files["exercises/02_pca.html"]
+    assert not [name for name in files if re.match(r"docs/(notes|teaching|grading|assignments|your)", name)]
+    expect(open_page("index.html").locator(".sidebar-tree")).to_contain_text("Glossary")
+
+
+def test_no_link_is_dead_and_the_glossary_leads_to_sections(site):
+    assert not dead_links(site)
+    glossary = BeautifulSoup((site / "docs/glossary.html").read_bytes(), "html.parser")
+    places = [link["href"] for link in glossary.select("td a")]
+    assert len(places) > 150 and not [place for place in places if "#" not in place]
 
 
 def test_the_site_shows_maths_and_figures_and_searches_offline(open_page):
@@ -77,7 +74,8 @@ def test_every_slider_of_a_lecture_works_and_its_page_is_light(site, open_page, 
         expect(figure.locator("img, .maps figure").first).to_be_visible()
     parts = "() => [...document.querySelectorAll('article img[src^=\"..\"]')].map(image => image.getAttribute('src'))"
     loaded = [site / f"lectures/{name}.html", *(site / "lectures" / part for part in page.evaluate(parts))]
-    for folder in site.glob(f"_frames/{name}/*"):  # at most its points and its largest frame
+    for figure in figures:  # at most its points and its largest frame
+        folder = site / "lectures" / figure.get_attribute("data-frames")
         loaded += [
             *folder.glob("points-0.js"),
             max(folder.glob("[!pf]*"), key=lambda path: path.stat().st_size),

@@ -13,6 +13,46 @@ function load(src) {
   });
 }
 
+/** @typedef {{ type: keyof typeof ARRAY_TYPES, step: number, lag: number, deflated: string }} PackedArray */
+const ARRAY_TYPES = { Float32Array, Int32Array, Int16Array, Uint8Array };
+
+/** The reverse of `pack` in `packing.py`. @param {PackedArray} packed */
+async function unpackArray({ type, step, lag, deflated }) {
+  const stream = new Blob([unpacked(deflated)]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const count = bytes.length / 4;
+  const [numbers, values] = [new Int32Array(count), new ARRAY_TYPES[type](count)];
+  for (let at = 0; at < count; at++) {
+    const unsigned = bytes[at] | (bytes[count + at] << 8) | (bytes[2 * count + at] << 16) | (bytes[3 * count + at] << 24);
+    numbers[at] = ((unsigned >>> 1) ^ -(unsigned & 1)) + (lag && at >= lag ? numbers[at - lag] : 0);
+    values[at] = numbers[at] * step;
+  }
+  return new DataView(values.buffer);
+}
+
+/** Unpack every array in a file's data, in place. @param {any} data @param {(name: string) => Promise<any>} loadShared */
+async function unpackAll(data, loadShared) {
+  if (data?.shared) return loadShared(data.shared);
+  if (data?.deflated) return unpackArray(data);
+  const parts = Object.entries(data).filter(([, part]) => part && typeof part === "object");
+  await Promise.all(parts.map(async ([key, part]) => (data[key] = await unpackAll(part, loadShared))));
+  return data;
+}
+
+/** Return a function that loads and unpacks a file of this folder, by its name. @param {string} folder */
+function fileLoader(folder) {
+  /** @type {Map<string, any>} */
+  const sharedArrays = new Map();
+  /** @param {string} name @returns {Promise<any>} */
+  const file = async (name) => unpackAll(await load(`${folder}/${name}.js`), loadShared);
+  /** @param {string} name */
+  async function loadShared(name) {
+    if (!sharedArrays.has(name)) sharedArrays.set(name, await file(name));
+    return sharedArrays.get(name);
+  }
+  return file;
+}
+
 /** Its input's value is the number of a stop. @param {Control} control @param {() => void} changed */
 function controlFor({ description, isMenu, stops, start }, changed) {
   const input = isMenu
@@ -53,19 +93,24 @@ function viewOf(stage, points, features) {
 
 /** @param {HTMLElement} root */
 async function showExplorer(root) {
-  const file = (/** @type {string} */ name) => load(`${root.dataset.frames}/${name}.js`);
-  const controls = /** @type {Control[]} */ (await file("index")).map((control) => controlFor(control, follow));
+  const file = fileLoader(String(root.dataset.frames));
+  const index = /** @type {{ controls: Control[], isMap: boolean }} */ (await file("index"));
+  const controls = index.controls.map((control) => controlFor(control, follow));
   const [row, stage] = [element("div", ...controls.map(({ node }) => node)), element("div")];
   const wanted = () => controls.map(({ input }) => input.value).join("-") || "only";
   /** @type {{ isLoading: boolean, subject?: number, view?: View }} */
   const state = { isLoading: false };
 
-  /** @param {{ image?: string, subject: number, frame: Frame }} picture */
-  async function show({ image, subject, frame }) {
-    if (image) {
-      const shown = Object.assign(new Image(), { src: image, alt: "The figure, for the setting above" });
-      return shown.decode().then(() => stage.replaceChildren(shown));
-    }
+  /** @param {string} name */
+  async function showFigure(name) {
+    const image = Object.assign(new Image(), { src: `${root.dataset.frames}/${name}.webp`, alt: "The figure, for the setting above" });
+    await image.decode();
+    stage.replaceChildren(image);
+  }
+
+  /** @param {string} name */
+  async function showMap(name) {
+    const { subject, frame } = /** @type {{ subject: number, frame: Frame }} */ (await file(name));
     if (subject !== state.subject) state.view = viewOf(stage, await file(`points-${subject}`), () => file(`features-${subject}`));
     state.subject = subject;
     state.view?.show(frame);
@@ -77,7 +122,7 @@ async function showExplorer(root) {
     const name = wanted();
     state.isLoading = true;
     try {
-      await show(await file(name));
+      await (index.isMap ? showMap(name) : showFigure(name));
     } catch {
       [stage.textContent, state.subject] = ["This picture could not be loaded. Check the connection, and try again.", -1];
     }
