@@ -87,10 +87,10 @@ class Assignment:
     def exercise(self) -> Any:
         """The notebook without answers, hidden tests or outputs. Given cells cannot be deleted."""
         notebook = copy.deepcopy(self.solution)
-        names = [name for name in map(grade_id, notebook.cells) if name]
+        names = list(map(grade_id, notebook.cells))
         for number, cell in enumerate(notebook.cells):
             try:
-                _check_marking(cell, names)
+                _check_marking(cell, names[:number])
                 notebook.cells[number] = _stripped(cell, notebook.metadata)
             except (RuntimeError, ValueError, ValidationError) as error:
                 mistake = " ".join(str(getattr(error, "message", error)).split())
@@ -185,7 +185,7 @@ def describe_cell(assignment: Assignment, position: int) -> str:
     return f"solutions/{assignment.name}.ipynb, cell {position + 1} ({name})"
 
 
-def _check_marking(cell: Any, names: list[str]) -> None:
+def _check_marking(cell: Any, earlier_names: list[str]) -> None:
     name, marking = grade_id(cell), cell.metadata.get("nbgrader", {})
     if "HIDDEN TESTS" in cell.source and not utils.is_grade(cell):
         raise ValueError("it has hidden tests, but is not marked as a test.")
@@ -195,8 +195,10 @@ def _check_marking(cell: Any, names: list[str]) -> None:
         raise ValueError("it is called like an answer, but is not marked as one, so students would see it.")
     if re.fullmatch(r"q\d+_\w+", name) and not utils.is_grade(cell):
         raise ValueError("it is called like a test, but is not marked as one.")
-    if names.count(name) > 1:
-        raise ValueError(f"another cell is called {name} too.")
+    if name and name in earlier_names:
+        raise ValueError(
+            f"another cell is called {name} too, so give this one a new id under Create Assignment."
+        )
     if utils.is_grade(cell):
         worth = marking.get("points")
         if not isinstance(worth, int | float) or worth < 0:
@@ -217,7 +219,10 @@ def _stripped(cell: Any, metadata: Any) -> Any:
     for step in _stripping_steps():
         notebook, _ = step.preprocess(notebook, {})
     if re.search(r"(?i)(BEGIN|END)\W*(SOLUTION|HIDDEN)", notebook.cells[0].source):
-        raise ValueError("a marker is mistyped, so an answer would leak.")
+        raise ValueError(
+            "a marker is mistyped, so write exactly ### BEGIN SOLUTION and ### END SOLUTION, or "
+            "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
+        )
     return notebook.cells[0]
 
 

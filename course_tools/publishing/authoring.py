@@ -12,14 +12,16 @@ from course_utils._input import InputError
 
 from ..assignments import Assignment, describe_cell, functions_in, grade_id, question_of, statements_in
 
-#: A line that begins with a label such as "**Rubric.**", "Model answer:" or "# Marking scheme for W1".
+#: A line that begins with a label such as "**Rubric.**", "Model answer:" or "# Marking scheme for W1",
+#: or a sentence for the marker, such as "Give 2 points if ...".
 ANSWER_LABEL = re.compile(
     r"""^[^\w\n]*(begin\ )?(\w+[ :.]+)?
     (rubric | (model|sample|reference|expected)\ (answer|solution)
      | (mark|marking|grading)\ (scheme|guide) | answer\ key)s?
     (\ \(?(for|to|of)\ [\w ]{1,20}\)? | \ \([^)\n]*\) | \ [qw]\d+)?\ *([:.*<=—–-]|$)
     | ^[#*_> ]*(solution|answer)(\ (for|to)\ \w+)?(:|\.\*|[.*_ ]*$)
-    | ^\ *[-*]\ \d[\d.]*\ points?\ *(:|for\b)""",
+    | ^\ *[-*]\ \d[\d.]*\ points?\ *(:|for\b)
+    | (\b(give|award|deduct)\ \S+\ points? | \d\ marks?)\ (if|when|for(?!\ which))\b""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 #: Text that only a solution, a rubric or the key of a test has.
@@ -39,7 +41,12 @@ def check_authoring(assignment: Assignment) -> None:
     for number, (cell, shown) in enumerate(
         zip(assignment.solution.cells, assignment.exercise.cells, strict=True)
     ):
-        for slip in _leaks(assignment, shown), _grading_slips(assignment, cell):
+        slips = (
+            _leaks(assignment, shown),
+            _text_after_answer(assignment, number),
+            _grading_slips(assignment, cell),
+        )
+        for slip in slips:
             if sentence := next(slip, ""):
                 raise InputError(f"{describe_cell(assignment, number)}: {sentence}")
 
@@ -62,6 +69,18 @@ def _leaks(assignment: Assignment, shown: Any) -> Iterator[str]:
                 yield f"students would see the function {function.name} that they are to write, so delete it here."
 
 
+def _text_after_answer(assignment: Assignment, position: int) -> Iterator[str]:
+    """Text directly below a model answer is often a rubric, in words that no pattern would recognise."""
+    cell, cells = assignment.solution.cells[position], assignment.solution.cells
+    is_plain_text = cell.cell_type != "code" and not grade_id(cell) and cell.source.strip()
+    if is_plain_text and position and cells[position - 1] in assignment.written:
+        if not cell.source.lstrip().startswith("#"):
+            yield (
+                f"students would see this text below the answer to {grade_id(cells[position - 1])}, so move it into "
+                "that answer's cell if it is for the marker, or begin it with a heading if it is for students."
+            )
+
+
 def _grading_slips(assignment: Assignment, cell: Any) -> Iterator[str]:
     """Describe each reason why the grader could not use this cell."""
     name = grade_id(cell)
@@ -77,6 +96,12 @@ def _grading_slips(assignment: Assignment, cell: Any) -> Iterator[str]:
     if cell in assignment.tests:
         if not assignment.model_answer(question_of(name)):
             yield f"this test belongs to {question_of(name)}, but no answer cell has that nbgrader id."
+        asked = [function.name for function in functions_in(assignment.model_answer(question_of(name)))]
+        for function in re.findall(r"""@own_work\(\s*["'](\w+)""", cell.source):
+            if function not in asked:
+                yield f"@own_work names {function}, but {question_of(name)} asks for {' and '.join(asked)}."
+        if any(output.get("data", {}).get("text/plain", "").startswith("✗") for output in cell.outputs):
+            yield "the solution failed this test when it was last run, so correct it, run it again and save it."
         if unknown := _names_used(cell.source) - _names_for_tests(assignment):
             yield f"this test uses {min(unknown)}, which the grader knows only if its cell has the tag setup."
 

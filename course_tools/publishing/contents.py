@@ -32,15 +32,16 @@ class Contents:
 
     def report(self) -> list[str]:
         """Return the lines that tell the lecturer what was included and what was left out."""
-        lines = ["Included:"]
+        lines = ["Left out:" if self.left_out else "Nothing was left out."]
+        lines += [f"  {name}, because {reason}" for name, reason in self.left_out.items()]
+        lines.append("Included:")
         for folder in "lectures", "exercises", "data":
             names = [name.partition("/")[2] for name in self.files if name.startswith(f"{folder}/")]
             lines.append(f"  {folder}/: {', '.join(names) or 'nothing'}")
-        lines.append("Left out:" if self.left_out else "Nothing was left out.")
-        return lines + [f"  {name}, because {reason}" for name, reason in self.left_out.items()]
+        return lines
 
 
-def contents_on(day: date, plan: Plan) -> Contents:
+def contents_on(day: date, plan: Plan, *, keep_links_to_data: bool = True) -> Contents:
     """Return what is released by this day. A link to any other file of the course becomes plain text."""
     contents, assignments = Contents(), load_assignments()
     units = {*plan.names, *assignments, *(name for name in unit_names() if re.match(r"\d\d_", name))}
@@ -66,7 +67,10 @@ def contents_on(day: date, plan: Plan) -> Contents:
 
     contents.files[GLOSSARY] = (COURSE / GLOSSARY).read_bytes()
     present = {*contents.files, *exercises}
-    contents.files = without_dead_links(contents.files, present)
+    data = {name: content for name, content in contents.files.items() if name.startswith("data/")}
+    if not keep_links_to_data:
+        present -= data.keys()
+    contents.files = without_dead_links(contents.files, present) | without_dead_links(data, data)
     for name, notebook in exercises.items():
         contents.files[name] = stamped_bytes(name, unlink_notebook(notebook, name, present))
     return contents
@@ -93,8 +97,13 @@ def why_it_is_private(path: Path) -> str:
 
 
 def _unit_of(path: Path, units: set[str]) -> str:
-    """Return the unit whose name begins the name of this file or of its folder, or "" if there is none."""
-    name = path.relative_to(COURSE).parts[1]
+    """Return the unit whose name or number begins the name of this file or of its folder, or "" if there is none."""
+    folder, name, *_ = path.relative_to(COURSE).parts
+    if folder == "lectures" and re.match(r"\d\d\D", name) and path.stem not in units:
+        # The unit's number is enough, so that a handout is not released early because of a typing error.
+        with_number = sorted(unit for unit in units if unit.startswith(f"{name[:2]}_"))
+        if with_number and not name.startswith(tuple(with_number)):
+            return with_number[0]
     return max((unit for unit in units if re.match(rf"{re.escape(unit)}(\b|_)", name)), key=len, default="")
 
 

@@ -16,7 +16,7 @@ from ..launch import FIRST_LECTURE
 from ..upgrading.files import notebook_bytes, parse_notebook
 from .contents import contents_on
 from .links import without_dead_links
-from .plan import Plan, load_plan
+from .plan import NEEDS, Plan, load_plan
 from .schedule import as_plain_text, schedule_table
 
 # Of the course's program, only these files go into a bundle. So the instructor's tools stay out.
@@ -32,6 +32,10 @@ PROGRAM_FILES = [
     "course_tools/upgrading/*.json",
     "course_tools/jupyter/**/*.js*",
 ]
+SHORTER_COURSE = (
+    "This table is the plan of **your** course. The notebooks were written for a longer course, so they sometimes "
+    "mention a lecture or a project that is not in this table. You do not need those."
+)
 
 
 def release(folder: Path, day: date) -> list[str]:
@@ -39,7 +43,8 @@ def release(folder: Path, day: date) -> list[str]:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} is not empty, and what is in it would be handed out. Name a new folder.")
     plan = load_plan()
-    contents = contents_on(day, plan)  # this comes first, so that a faulty solution leaves no bundle
+    # This comes first, so that a faulty solution leaves no bundle. A student's notebooks may be far from data/.
+    contents = contents_on(day, plan, keep_links_to_data=False)
     for name, assignment in load_assignments().items():
         if f"exercises/{name}.ipynb" in contents.files:
             remember(assignment)
@@ -88,6 +93,8 @@ def _with_schedule(first_lecture: bytes, plan: Plan, day: date) -> bytes:
     """Put the title and the schedule at the top of the notebook that `course start` opens."""
     notebook = parse_notebook(first_lecture)
     text = f"# {as_plain_text(plan.title)}\n\n{schedule_table(plan, day, root='../')}"
+    if not set(NEEDS) <= set(plan.names):
+        text += f"\n\n{SHORTER_COURSE}"
     metadata = {"slideshow": {"slide_type": "skip"}}
     notebook.cells.insert(0, new_markdown_cell(text, id="course-schedule", metadata=metadata))
     return notebook_bytes(notebook)

@@ -34,7 +34,7 @@ def title_of(unit: Unit) -> str:
 
 def as_plain_text(text: str) -> str:
     """Escape the characters that Markdown would read as markup, or as the start of a formula."""
-    return re.sub(r"[\\`*_\[\]<>|&#$]", lambda match: f"&#{ord(match[0])};", text)
+    return re.sub(r"[\\`*_\[\]<>|#$]|&(?=\S)", lambda match: f"&#{ord(match[0])};", text)
 
 
 def _sources(unit: Unit) -> dict[str, Path]:

@@ -27,6 +27,7 @@ class Report:
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # whole sentences
+    is_older_release: bool = False
 
     @contextmanager
     def catching_problems(self, name: str) -> Iterator[None]:
@@ -57,14 +58,17 @@ def update_folder(folder: Path, course: Path) -> list[str]:
         _update_files(course, backups, report)
         _write_problems_file(folder / PROBLEMS_FILE, report.problems)
 
-    is_new_folder = report.added and sorted(report.added) == _names(folder, "*/*.ipynb")
+    notebooks = _names(folder, "*/*.ipynb")
+    is_new_folder = notebooks and set(notebooks) <= set(report.added)
     if is_new_folder:
         lines = [
-            f"Put {len(report.added)} blank notebooks in {folder}. "
+            f"Put {len(notebooks)} blank notebooks in {folder}. "
             "If you already have work in another folder, start again with that folder's name."
         ]
     else:
         lines = [f"Your work is in {folder}.", *(f"Added {name}." for name in report.added)]
+    if report.added and report.is_older_release:
+        lines.append("Your other notebooks are from a release that was made later, so they stay as they are.")
     if report.updated:
         lines += [f"Updated {name}." for name in report.updated]
         lines += [
@@ -106,6 +110,7 @@ def _update_notebook(upgrade: NotebookUpgrade, report: Report) -> None:
         upgrade.write_blank()
         report.added.append(upgrade.name)
     if upgrade.would_downgrade(copies):
+        report.is_older_release = True
         return
     if copies and upgrade.upgrade(copies):
         report.updated.append(upgrade.name)
@@ -119,6 +124,8 @@ def _update_page(name: str, source: Path, history: History, backups: Backups, re
     release, sha256 = Release.parse(__version__), hashlib.sha256(content).hexdigest()
     if not path.exists():
         write_atomically(path, content)
+        if name != GLOSSARY:
+            report.added.append(name)
     if release.is_older_than(history.release):
         return
     if sha256 != history.sha256 and path.read_bytes() != content:

@@ -127,7 +127,8 @@ def _run_solution(assignment: Assignment, conditions: Conditions) -> set[str]:
     if failures:
         raise InputError(
             f"Nothing was graded, because the solution of {assignment.name} itself fails here: "
-            f"{', '.join(failures)}. Check that course_utils is installed in this Python and readable by all "
-            "users, that the solution runs, and that --memory is large enough."
+            f"{', '.join(failures)}. Run solutions/{assignment.name}.ipynb in JupyterLab, which shows whether "
+            "the solution and its tests disagree. If it passes there, check that --memory is large enough, and "
+            "that course_utils is installed in this Python and readable by all users."
         )
     return {test for test, trial in trials.items() if trial.rejects_wrong_result}

@@ -6,7 +6,7 @@ import shutil
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 from student_folder import find
 from tiny_course import read_rows
 
@@ -65,6 +65,7 @@ def test_a_name_that_is_taken_or_unfit_is_refused(course, name):
         new_markdown_cell("<!-- Marking scheme: two for the factor -->"),
         new_markdown_cell("=== BEGIN MARK SCHEME ===\nTwo for the factor."),
         new_markdown_cell("- 2 points: the factor."),
+        new_markdown_cell("How I will mark this: give 2 marks if they find the factor."),
         new_raw_cell("RUBRIC\nTwo for the factor."),
         new_code_cell("# Model answer\nprint(1e6)"),
         new_code_cell("def variance_fractions(X):\n    return X.var(0) / X.var(0).sum()"),
@@ -79,10 +80,14 @@ def test_an_answer_in_a_cell_of_its_own_is_refused(exercise_after, cell):
 
 def test_a_question_may_speak_of_rubrics_and_solutions(exercise_after):
     text = "A person marks this with a rubric.\nAnswer in two sentences.\nSolutions of the equation come in pairs."
+    text += "\nGive 2 points for which the distance is 1."
     assert (
         exercise_after(lambda notebook: notebook.cells.append(new_markdown_cell(text))).cells[-1].source
         == text
     )
+
+
+FAILED = new_output("display_data", {"text/plain": "✗ Not yet."})
 
 
 def replace(name, old, new):
@@ -100,6 +105,18 @@ def mark(name, **settings):
         (mark("w1", grade=False, solution=False), r"\(w1\).*not marked"),
         (mark("q1_values", grade_id="q2_values"), r"\(q1\).*has no test"),
         (mark("q1_values", points="6"), r"\(q1_values\).*points must be a number"),
+        (
+            lambda notebook: notebook.cells.insert(15, new_markdown_cell("Accept a million.")),
+            "cell 16.*below",
+        ),
+        (
+            replace("q1_values", 'work("variance_', 'work("old_'),
+            r"\(q1_values\).*@own_work names old_fractions",
+        ),
+        (
+            lambda notebook: find(notebook, "q1_values").outputs.append(FAILED),
+            r"\(q1_values\).*failed this test",
+        ),
         (replace("q1", " SOLUTION", ""), r"\(q1\).*BEGIN SOLUTION"),
         (replace("q1_values", "np.random", "helper.random"), r"\(q1_values\).*uses helper.*tag setup"),
         (lambda notebook: notebook.cells[1].metadata.clear(), r"\(q1_values\).*tag setup"),

@@ -1,6 +1,7 @@
 """A lecturer's own term: a title, some of the units, weekly releases, and files of their own."""
 
 import re
+import runpy
 from datetime import date, timedelta
 from urllib.parse import unquote
 
@@ -83,7 +84,9 @@ def test_weekly_releases_keep_the_work_and_a_missing_link_is_not_taken_for_an_an
 def test_own_files_reach_the_student_and_private_ones_do_not(lecturer, tmp_path):
     lecturer.teach(WEEKS)
     guest = nbformat.v4.writes(
-        nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("![A bird](my/a.png)")])
+        nbformat.v4.new_notebook(
+            cells=[nbformat.v4.new_markdown_cell("![A bird](my/a.png) [Its wings](../data/birds/wings.csv)")]
+        )
     )
     solution = (lecturer.clone / "solutions/02_pca.ipynb").read_bytes()
     included = {"data/birds/wings.csv": "a,b", "lectures/guest.ipynb": guest, "lectures/my/a.png": b"\x89PNG"}
@@ -97,6 +100,7 @@ def test_own_files_reach_the_student_and_private_ones_do_not(lecturer, tmp_path)
         "data/term/feedback/ann.html": "3 points",
         "data/02_pca_extra.csv": "a",
     }
+    left_out |= {"lectures/07-tsne handout.txt": "a"}
     for name, content in (included | left_out).items():
         lecturer.write(name, content)
     bundle, said = lecturer.release("--date", "2027-01-11")
@@ -105,7 +109,25 @@ def test_own_files_reach_the_student_and_private_ones_do_not(lecturer, tmp_path)
     assert "birds/wings.csv" in said and all(f"  {name}, because" in said for name in left_out)
     update_folder(tmp_path / "home", bundle / "course_utils")
     assert (tmp_path / "home/lectures/my/a.png").read_bytes() == b"\x89PNG"
-    assert "(my/a.png)" in (tmp_path / "home/lectures/guest.ipynb").read_text("utf-8")
+    assert '(my/a.png) Its wings"' in (tmp_path / "home/lectures/guest.ipynb").read_text("utf-8")
+
+
+def test_a_student_is_told_of_a_new_handout_and_of_a_bundle_that_was_made_earlier(
+    lecturer, tmp_path, monkeypatch
+):
+    lecturer.teach(WEEKS)
+    lecturer.write("lectures/02_pca.txt", "A handout.")
+    week_2, week_1 = (lecturer.release("--date", day)[0] for day in ("2027-01-18", "2027-01-11"))
+
+    def start(bundle):
+        version = runpy.run_path(bundle / "course_tools/__init__.py")["__version__"]
+        for module in "folder", "notebook":
+            monkeypatch.setattr(f"course_tools.upgrading.{module}.__version__", version)
+        return update_folder(tmp_path / "home", bundle / "course_utils")
+
+    assert "blank notebooks" in start(week_1)[0]
+    *said, last = start(week_2)
+    assert "Added lectures/02_pca.txt." in said and "made later" in last
 
 
 def test_a_unit_that_needs_another_is_named(lecturer):
