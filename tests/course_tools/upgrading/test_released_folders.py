@@ -32,6 +32,10 @@ def typed_texts(paths):
     return {text for path in paths for text in re.findall(r"TYPED [\w ,]+", path.read_text("utf-8"))}
 
 
+def functions_of(cell):
+    return set(re.findall(r"(?m)^def (\w+)", cell.source))
+
+
 @pytest.mark.parametrize("record_is_lost", [False, True])
 @pytest.mark.parametrize("release", [RELEASE, RELEASE_0_2_0], ids=["0.1.0", "0.2.0"])
 def test_a_released_folder_upgrades_whole(tmp_path, release, record_is_lost):
@@ -56,7 +60,10 @@ def test_a_released_folder_upgrades_whole(tmp_path, release, record_is_lost):
         if record_is_lost:
             # Nothing then says that the lecturer added this line, so it is kept as the student's.
             given = [text.removesuffix("\n\nThe deadline is Friday.") for text in given]
-        assert given == [cell.source for cell in new.cells if cell.id not in answered]
+        # A function may have moved to a cell of its own. Its new stub must not override the student's answer.
+        defined = {name for cell in upgraded.cells if cell.id in answered for name in functions_of(cell)}
+        expected = [cell for cell in new.cells if cell.id not in answered]
+        assert given == ["" if functions_of(cell) & defined else cell.source for cell in expected]
 
     project = nbformat.read(tmp_path / "exercises/10_final_project.ipynb", 4)
     (settings,) = [cell for cell in project.cells if "\nDATA_FILE = " in cell.source and not is_note(cell)]

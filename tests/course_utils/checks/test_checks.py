@@ -258,7 +258,7 @@ MISTAKES = {
     "neighbors_kept": [
         ("1:k + 1", ":k", "counts itself"),
         ("len(set(a) & set(b))", "sum(a == b)", "place by place"),
-        (" / k", "", "share"),
+        (" / k", "", "proportion"),
     ],
     "lle_transform": [
         (":k]", "1:k + 1]", "skipped"),
