@@ -197,7 +197,8 @@ def _check_marking(cell: Any, earlier_names: list[str]) -> None:
         raise ValueError("it is called like a test, but is not marked as one.")
     if name and name in earlier_names:
         raise ValueError(
-            f"another cell is called {name} too, so give this one a new id under Create Assignment."
+            f"another cell is called {name} too, so reload the page and give this one a new id under "
+            "Create Assignment."
         )
     if utils.is_grade(cell):
         worth = marking.get("points")

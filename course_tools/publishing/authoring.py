@@ -28,6 +28,12 @@ ANSWER_LABEL = re.compile(
 PRIVATE_TEXT = re.compile(
     rb"BEGIN (SOLUTION|HIDDEN TESTS)|\*\*(Rubric|Model answer)\W{0,2}\*\*|est: key</title>"
 )
+MARKING_WORDS = re.compile(
+    r"\b(mark|grad(e|ing)|credit|award|deduct|accept|scor(e|ing)|points)", re.IGNORECASE
+)
+#: The heading of a further question or part, such as "## W2. Units", "## 3. Prepare" or "## Optional challenges".
+NEXT_PART = re.compile(r"#+ *(Q|W|Question |Part |Challenge )?(\d|Optional)")
+FOR_STUDENTS = "for-students"
 MIN_COPIED_CHARACTERS = 60
 
 
@@ -74,10 +80,12 @@ def _text_after_answer(assignment: Assignment, position: int) -> Iterator[str]:
     cell, cells = assignment.solution.cells[position], assignment.solution.cells
     is_plain_text = cell.cell_type != "code" and not grade_id(cell) and cell.source.strip()
     if is_plain_text and position and cells[position - 1] in assignment.written:
-        if not cell.source.lstrip().startswith("#"):
+        text = cell.source.lstrip()
+        is_for_marker = not text.startswith("#") or (MARKING_WORDS.search(text) and not NEXT_PART.match(text))
+        if is_for_marker and FOR_STUDENTS not in cell.metadata.get("tags", []):
             yield (
                 f"students would see this text below the answer to {grade_id(cells[position - 1])}, so move it into "
-                "that answer's cell if it is for the marker, or begin it with a heading if it is for students."
+                f"that answer's cell if it is for the marker, or else give this cell the tag {FOR_STUDENTS}."
             )
 
 

@@ -16,8 +16,8 @@ from ..launch import FIRST_LECTURE
 from ..upgrading.files import notebook_bytes, parse_notebook
 from .contents import contents_on
 from .links import without_dead_links
-from .plan import NEEDS, Plan, load_plan
-from .schedule import as_plain_text, schedule_table
+from .plan import Plan, load_plan
+from .schedule import as_plain_text, schedule_of_course
 
 # Of the course's program, only these files go into a bundle. So the instructor's tools stay out.
 PROGRAM_FILES = [
@@ -32,10 +32,6 @@ PROGRAM_FILES = [
     "course_tools/upgrading/*.json",
     "course_tools/jupyter/**/*.js*",
 ]
-SHORTER_COURSE = (
-    "This table is the plan of **your** course. The notebooks were written for a longer course, so they sometimes "
-    "mention a lecture or a project that is not in this table. You do not need those."
-)
 
 
 def release(folder: Path, day: date) -> list[str]:
@@ -92,9 +88,7 @@ def _front_page(plan: Plan, released: dict[str, bytes]) -> bytes:
 def _with_schedule(first_lecture: bytes, plan: Plan, day: date) -> bytes:
     """Put the title and the schedule at the top of the notebook that `course start` opens."""
     notebook = parse_notebook(first_lecture)
-    text = f"# {as_plain_text(plan.title)}\n\n{schedule_table(plan, day, root='../')}"
-    if not set(NEEDS) <= set(plan.names):
-        text += f"\n\n{SHORTER_COURSE}"
+    text = f"# {as_plain_text(plan.title)}\n\n{schedule_of_course(plan, day, root='../')}"
     metadata = {"slideshow": {"slide_type": "skip"}}
     notebook.cells.insert(0, new_markdown_cell(text, id="course-schedule", metadata=metadata))
     return notebook_bytes(notebook)

@@ -9,7 +9,18 @@ from course_utils.paths import COURSE
 
 from .. import assignments
 from ..upgrading.files import parse_notebook
-from .plan import INTRODUCTION, Plan, Unit
+from .plan import INTRODUCTION, NEEDS, Plan, Unit
+
+SHORTER_COURSE = (
+    "This table is the plan of **your** course. The notebooks were written for a longer course, so they sometimes "
+    "mention a lecture or a project that is not in this table. You do not need those."
+)
+
+
+def schedule_of_course(plan: Plan, day: date, root: str = "") -> str:
+    """Return the table of all the units, with a note if the plan leaves some of ours out."""
+    note = "" if set(NEEDS) <= set(plan.names) else f"\n\n{SHORTER_COURSE}"
+    return schedule_table(plan, day, root) + note
 
 
 def schedule_table(plan: Plan, day: date, root: str = "") -> str:

@@ -13,7 +13,7 @@ from ..launch import FIRST_LECTURE
 from . import colab
 from .contents import GLOSSARY
 from .plan import INTRODUCTION, Plan
-from .schedule import as_plain_text, schedule_table
+from .schedule import as_plain_text, schedule_of_course, schedule_table
 
 MANUAL = ["docs/student.md", "docs/reference.md", "docs/reading-tables.md", "docs/departures.md"]
 FRONT_PAGE = """# {title}
@@ -55,7 +55,7 @@ def front_page(plan: Plan, day: date, released: list[str]) -> str:
         get_the_course=get_the_course,
         glossary=GLOSSARY,
         colab=colab.FRONT_PAGE_TEXT if colab.github_name(plan) else "",
-        schedule=schedule_table(plan, day),
+        schedule=schedule_of_course(plan, day),
         menu=_menu(plan, released),
     )
 

@@ -49,7 +49,7 @@ def score_histogram(percentages: list[float]) -> str:
         shapes.append(_text(x + step / 2, base - height - 4, count))
     shapes += [_text(left + position * step, base + 16, 10 * position) for position in range(11)]
     shapes.append(
-        _text(left + 5 * step, base + 36, "Number of submissions by final score (% of the maximum)")
+        _text(left + 5 * step, base + 36, "Final score (% of the maximum). Each bar counts submissions.")
     )
     description = ", ".join(
         f"{count} from {10 * k}% to {10 * k + 10}%" for k, count in sorted(counts.items())

@@ -87,6 +87,14 @@ def test_a_question_may_speak_of_rubrics_and_solutions(exercise_after):
     )
 
 
+@pytest.mark.parametrize(
+    "text, tags", [("## Handing in\nSave the file.", []), ("We mark this.", ["for-students"])]
+)
+def test_text_for_students_may_follow_a_written_answer(exercise_after, text, tags):
+    cell = new_markdown_cell(text, metadata={"tags": tags})
+    assert exercise_after(lambda notebook: notebook.cells.insert(15, cell)).cells[15].source == text
+
+
 FAILED = new_output("display_data", {"text/plain": "✗ Not yet."})
 
 
@@ -116,6 +124,10 @@ def mark(name, **settings):
         (
             lambda notebook: find(notebook, "q1_values").outputs.append(FAILED),
             r"\(q1_values\).*failed this test",
+        ),
+        (
+            lambda notebook: notebook.cells.insert(15, new_markdown_cell("# My way\nFull credit for both.")),
+            "16.*below",
         ),
         (replace("q1", " SOLUTION", ""), r"\(q1\).*BEGIN SOLUTION"),
         (replace("q1_values", "np.random", "helper.random"), r"\(q1_values\).*uses helper.*tag setup"),

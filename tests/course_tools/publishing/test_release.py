@@ -50,6 +50,7 @@ def test_a_release_has_the_units_of_its_day_and_no_dead_link(lecturer, day, n_un
     assert "lectures/04_lle.ipynb, because course.toml does not list 04_lle" in said
     assert ("exercises/07_tsne.ipynb, because it is released on 2027-01-25" in said) == (n_units < 3)
     start = (bundle / "course_utils/lectures/00_start_here.ipynb").read_text("utf-8")
+    assert "written for a longer course" in start
     assert "Maps of data" in start and "4. LLE" in start and ("(02_pca.ipynb)" in start) == (n_units >= 2)
 
 
